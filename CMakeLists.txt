@@ -1,0 +1,34 @@
+cmake_minimum_required(VERSION 3.25)
+project(lakelet VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers)
+# GCC 12 reports these wrongly inside the standard library's strings and variants.
+add_compile_options(
+  "$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-maybe-uninitialized;-Wno-stringop-overflow>")
+
+include(cmake/dependencies.cmake)
+include(cmake/layers.cmake)
+
+lakelet_layer(base USES Arrow fmt::fmt)
+lakelet_layer(storage USES base)
+lakelet_layer(codec USES base Parquet nlohmann_json::nlohmann_json)
+lakelet_layer(table USES codec storage roaring::roaring)
+lakelet_layer(hudi USES table)
+lakelet_layer(catalog USES hudi)
+lakelet_layer(sql USES catalog HIDES DuckDB)
+lakelet_layer(cli USES sql HIDES CLI11::CLI11 Edit)
+
+add_executable(lakelet src/main.cc)
+target_compile_definitions(cli PRIVATE LAKELET_VERSION="${PROJECT_VERSION}")
+target_link_libraries(lakelet PRIVATE cli)
+
+add_subdirectory(tests/unit EXCLUDE_FROM_ALL)

@@ -1,0 +1,44 @@
+#pragma once
+
+// Spark's query dialect on DuckDB.
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <duckdb/common/unique_ptr.hpp>
+
+#include "table/table.h"
+
+namespace duckdb {
+class Connection;
+class SQLStatement;
+class TableRef;
+}  // namespace duckdb
+
+namespace lakelet::sql {
+
+/// A table as a query names it.
+struct TableMention {
+  /// One to three parts: `t`, `db.t`, `catalog.db.t`, or a format and a path.
+  std::vector<std::string> name;
+  /// From AS OF, `@incr` or `hudi_table_changes`, with expressions evaluated to text.
+  ReadOptions options;
+};
+
+/// Gives what to scan for a mention that is no common table expression, or null to leave the
+/// name to DuckDB. The dialect sets the result's alias.
+using TableResolver = std::function<duckdb::unique_ptr<duckdb::TableRef>(const TableMention&)>;
+
+/// Gives a new connection the settings and functions that Translate's results need.
+void InstallDialect(duckdb::Connection& connection);
+
+/// Turns one Spark SQL query, or one of DuckDB's own such as COPY, into a statement that gives
+/// Spark's answer. Throws Error (kInvalid) for bad syntax.
+duckdb::unique_ptr<duckdb::SQLStatement> Translate(duckdb::Connection& connection,
+                                                   std::string_view query,
+                                                   const TableResolver& resolve);
+
+}  // namespace lakelet::sql

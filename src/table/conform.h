@@ -1,0 +1,15 @@
+#pragma once
+
+#include "base/schema.h"
+
+namespace lakelet {
+
+/// Converts a column stored as `from` into exactly the type of `to`, at any depth.
+///
+/// Struct members are matched by field id where both sides have ids, and otherwise by name in any
+/// letter case; those that `from` lacks are null. Primitive types change as schema evolution
+/// changes them in Java. Throws Error, naming the column, where there is no such conversion or a
+/// value does not fit. Copies nothing when only names or nullability differ.
+ArrayPtr Conform(const ArrayPtr& column, const arrow::Field& from, const arrow::Field& to);
+
+}  // namespace lakelet

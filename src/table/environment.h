@@ -1,0 +1,36 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "base/clock.h"
+#include "base/options.h"
+#include "base/random.h"
+#include "storage/storage.h"
+
+namespace lakelet {
+
+/// Everything outside a table that its code may depend on. Tests replace the parts.
+/// Copies share the storage, clock, randomness and cancellation.
+struct Environment {
+  std::shared_ptr<Storage> storage;
+  std::shared_ptr<Clock> clock;
+  std::shared_ptr<Random> random;
+  /// The session's `--conf` and `SET` values.
+  Options settings;
+  /// Rows waiting to be written spill to `spill_folder` past this size.
+  int64_t write_buffer_bytes = int64_t{1} << 30;
+  std::string spill_folder;
+  /// May be set from a signal handler.
+  std::shared_ptr<std::atomic<bool>> cancelled;
+
+  /// Throws Error (kCancelled) once the running statement has been cancelled.
+  void CheckCancelled() const;
+};
+
+/// The local file system, the system's clock and randomness, and no settings.
+Environment DefaultEnvironment();
+
+}  // namespace lakelet

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <vector>
+
+namespace lakelet {
+
+/// A set of row numbers, one bit each. An empty set takes no memory.
+class RowSet {
+ public:
+  void Add(int64_t row) {
+    const auto word = static_cast<size_t>(row / 64);
+    if (word >= words_.size()) words_.resize(word + 1);
+    words_[word] |= uint64_t{1} << (row % 64);
+  }
+
+  [[nodiscard]] bool Contains(int64_t row) const {
+    const auto word = static_cast<size_t>(row / 64);
+    return word < words_.size() && ((words_[word] >> (row % 64)) & 1) != 0;
+  }
+
+  [[nodiscard]] bool empty() const { return words_.empty(); }
+
+  /// How many of the rows `first` .. `first + count - 1` are in the set.
+  [[nodiscard]] int64_t CountIn(int64_t first, int64_t count) const {
+    int64_t found = 0;
+    const int64_t end = std::min(first + count, std::ssize(words_) * 64);
+    for (int64_t row = first; row < end; row = (row | 63) + 1) {
+      const uint64_t bits = words_[row / 64] >> (row % 64);
+      found += std::popcount(end - row < 64 ? bits & ((uint64_t{1} << (end - row)) - 1) : bits);
+    }
+    return found;
+  }
+
+ private:
+  std::vector<uint64_t> words_;
+};
+
+}  // namespace lakelet

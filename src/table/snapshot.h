@@ -1,0 +1,67 @@
+#pragma once
+
+// The read contract: a snapshot plans splits, and an open split is row sources with dead rows.
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "table/predicate.h"
+#include "table/row_set.h"
+#include "table/row_source.h"
+
+namespace lakelet {
+
+/// The rows of `source` that are not in `dead` belong to the table.
+struct SplitPart {
+  RowSourcePtr source;
+  RowSet dead;
+};
+
+/// Files that must be read together because their rows may replace each other. Holds no rows.
+class Split {
+ public:
+  virtual ~Split() = default;
+
+  /// Unique within the snapshot, and the same in every plan of it.
+  [[nodiscard]] virtual uint32_t id() const = 0;
+  [[nodiscard]] virtual int64_t size_bytes() const = 0;
+  [[nodiscard]] virtual bool needs_merge() const = 0;
+
+  /// Settles which rows are alive. Rows that cannot satisfy `filter` may be left alive although
+  /// they are dead, so the caller must apply it; a dead row that does satisfy it never is.
+  /// The parts and their row numbers do not depend on the filter. Thread-safe.
+  [[nodiscard]] virtual std::vector<SplitPart> Open(const Predicate& filter) const = 0;
+};
+
+/// Where a live row is stored. Valid only with the snapshot that was read.
+struct RowAddress {
+  uint32_t split = 0;
+  uint32_t part = 0;
+  int64_t row = 0;
+};
+
+struct ScanPlan {
+  std::vector<std::shared_ptr<const Split>> splits;
+  int64_t partitions_read = 0;
+  int64_t partitions_total = 0;
+  /// For the query planner only.
+  int64_t estimated_rows = 0;
+};
+
+/// One unchanging state of a table, or one range of its changes. Thread-safe.
+class Snapshot {
+ public:
+  virtual ~Snapshot() = default;
+
+  /// Every column that a query can name, hidden ones included.
+  [[nodiscard]] virtual SchemaPtr schema() const = 0;
+
+  /// The splits that may hold rows which satisfy `filter`. They borrow from the snapshot.
+  [[nodiscard]] virtual ScanPlan Plan(const Predicate& filter) const = 0;
+};
+
+using SnapshotPtr = std::shared_ptr<const Snapshot>;
+
+}  // namespace lakelet

@@ -1,0 +1,133 @@
+"""Everything that Lakelet is built and tested with, pinned by name."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import tarfile
+import tempfile
+from pathlib import Path
+
+from devkit.cache import (
+    bootstrap_python,
+    conda_prefix,
+    install_once,
+    pip_packages,
+    run,
+    virtual_env,
+)
+
+# GCC 12 on a glibc 2.28 sysroot: what we link must load on common distributions.
+TOOLCHAIN = [
+    "gxx_linux-64=12.4",
+    "sysroot_linux-64=2.28",
+    "cmake=4",
+    "ninja=1",
+    "ccache=4",
+    "lld",
+    "cli11=2",
+    "fmt=12",
+    "nlohmann_json=3",
+    "croaring=4",
+    "libedit=3",
+    "xxhash=0.8",
+    "gtest=1",
+]
+ARROW = "pyarrow==27.0.0"
+DUCKDB_VERSION = "2.0.0"
+DUCKDB_LIBRARY = f"@duckdb/node-bindings-linux-x64@{DUCKDB_VERSION}-r.1"
+TEST_PACKAGES = [
+    ARROW,
+    "pytest==9.2.0",
+    "pytest-xdist==3.9.0",
+    "duckdb==2.0.1",
+    "hudi==0.5.0",
+    "tpchgen-cli==4.0.0",
+    "deltalake==1.8.0",
+    "pytz",
+]
+LINTERS = ["clang-format==23.1.8", "clang-tidy==23.1.8", "ruff==0.17.8", "mypy==2.5.0"]
+# Hudi release: (Spark release, bundle)
+SPARK_FOR_HUDI = {
+    "1.2.1": ("4.0.2", "hudi-spark4.0-bundle_2.13"),
+    "0.15.0": ("3.5.7", "hudi-spark3.5-bundle_2.12"),
+}
+
+
+def toolchain() -> Path:
+    return conda_prefix("toolchain", TOOLCHAIN)
+
+
+def arrow() -> Path:
+    """The folder with Arrow's and Parquet's libraries and headers."""
+    return pip_packages("arrow", [ARROW], "--no-deps") / "pyarrow"
+
+
+def duckdb() -> Path:
+    """DuckDB as its makers built it: `libduckdb.so` from npm, headers from the source package."""
+
+    def install(folder: Path) -> None:
+        node = conda_prefix("node", ["nodejs=22"]) / "bin"
+        env = {**os.environ, "PATH": f"{node}:{os.environ['PATH']}"}
+        with tempfile.TemporaryDirectory(dir=folder) as name:
+            scratch = Path(name)
+            run(node / "npm", "pack", "--silent", DUCKDB_LIBRARY, cwd=scratch, env=env)
+            run(
+                *(bootstrap_python(), "-m", "pip", "download", "-q", "--no-deps"),
+                *("--no-binary", "duckdb", f"duckdb=={DUCKDB_VERSION}"),
+                cwd=scratch,
+            )
+            for archive in list(scratch.glob("*gz")):
+                with tarfile.open(archive) as files:
+                    files.extractall(scratch, filter="data")
+            source = scratch / f"duckdb-{DUCKDB_VERSION}/external/duckdb"
+            shutil.move(scratch / "package/libduckdb.so", folder)
+            shutil.copytree(source / "src/include", folder / "include")
+            shutil.copytree(
+                source / "third_party/utf8proc/include", folder / "include", dirs_exist_ok=True
+            )
+
+    return install_once("duckdb", [DUCKDB_LIBRARY], install)
+
+
+def test_python() -> Path:
+    return virtual_env("tests", TEST_PACKAGES) / "bin/python"
+
+
+def linters() -> Path:
+    return virtual_env("linters", LINTERS) / "bin"
+
+
+def java_home() -> Path:
+    return conda_prefix("java", ["openjdk=17", "maven=3"]) / "lib/jvm"
+
+
+def maven() -> list[str]:
+    """The machine's own Maven, which knows its mirrors and certificates, or else ours."""
+    if shutil.which("mvn"):
+        return ["mvn"]
+    return ["env", f"JAVA_HOME={java_home()}", str(java_home().parents[1] / "bin/mvn")]
+
+
+def maven_jar(coordinates: str) -> Path:
+    """One jar, named GROUP:ARTIFACT:VERSION, without its dependencies."""
+
+    def install(folder: Path) -> None:
+        run(
+            *(*maven(), "-B", "-q", "dependency:copy"),
+            *(f"-Dartifact={coordinates}", f"-DoutputDirectory={folder}"),
+            cwd=folder,
+        )
+
+    _, artifact, version = coordinates.split(":")
+    return install_once(artifact, [coordinates], install) / f"{artifact}-{version}.jar"
+
+
+def spark_packages(hudi_version: str) -> Path:
+    """The folder that holds `pyspark`, in the release that goes with this Hudi release."""
+    version = SPARK_FOR_HUDI[hudi_version][0]
+    return pip_packages(f"pyspark-{version}", [f"pyspark=={version}"])
+
+
+def hudi_jar(hudi_version: str) -> Path:
+    return maven_jar(f"org.apache.hudi:{SPARK_FOR_HUDI[hudi_version][1]}:{hudi_version}")

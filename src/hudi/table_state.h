@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "hudi/table_config.h"
+#include "hudi/timeline/timeline.h"
+#include "table/environment.h"
+
+namespace lakelet::hudi {
+
+/// A table's configuration and active timeline at one moment. A value; threads may share it.
+struct TableState {
+  Environment environment;
+  std::string base_path;
+  TableConfig config;
+  /// The table's properties, with the session's settings on top.
+  Options options;
+  Timeline timeline;
+
+  [[nodiscard]] Storage& storage() const { return *environment.storage; }
+
+  /// The path of something in `.hoodie`.
+  [[nodiscard]] std::string MetaPath(std::string_view relative) const;
+};
+
+/// Takes no lock. Throws Error (kNotFound), naming the folder, if it is no Hudi table.
+TableState LoadTable(const Environment& environment, const std::string& base_path);
+
+/// The state of a table that has no instants yet. Touches no storage.
+TableState EmptyTable(const Environment& environment, const std::string& base_path,
+                      Options properties);
+
+}  // namespace lakelet::hudi

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "hudi/table_state.h"
+#include "hudi/view/file_listing.h"
+#include "hudi/view/file_slice.h"
+
+namespace lakelet::hudi {
+
+struct ViewOptions {
+  /// Only commits requested at this instant time or before count.
+  std::optional<std::string> as_of;
+  /// Only commits completed at this instant time or before count.
+  std::optional<std::string> completed_by;
+  /// The default lists the storage.
+  std::shared_ptr<const FileListing> listing;
+};
+
+struct SliceSelection {
+  /// By partition, then file id.
+  std::vector<FileSlice> slices;
+  int64_t partitions_read = 0;
+  int64_t partitions_total = 0;
+};
+
+/// The file slices that make up one state of a table. Thread-safe. Each partition is listed once,
+/// when first needed, and the same answer is given from then on.
+class FileView {
+ public:
+  /// Throws Error (kNotFound) if the cleaner has passed the state asked for.
+  explicit FileView(TableState table, ViewOptions options = {});
+  FileView(FileView&&) noexcept;
+  ~FileView();
+
+  [[nodiscard]] const TableState& table() const;
+
+  /// Whether a log block stamped with this instant belongs to this state.
+  [[nodiscard]] bool IsVisible(std::string_view instant) const;
+
+  /// Sorted. Some may have no slices.
+  [[nodiscard]] const std::vector<std::string>& Partitions() const;
+
+  /// The current slice of each live file group, by file id. Under a pending compaction that is
+  /// the old slice with the newer logs added. Throws Error (kNotFound or kCorrupt) if a file that
+  /// an active commit wrote for one of them is missing or too short.
+  [[nodiscard]] const std::vector<FileSlice>& Slices(const std::string& partition) const;
+
+  /// The slices of the partitions that `wanted` accepts, which are listed in parallel. It is
+  /// called on this thread; an empty function accepts all.
+  [[nodiscard]] SliceSelection Select(
+      const std::function<bool(const std::string& partition)>& wanted = {}) const;
+
+ private:
+  struct Cache;
+  std::unique_ptr<Cache> cache_;
+};
+
+}  // namespace lakelet::hudi

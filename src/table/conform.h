@@ -12,4 +12,8 @@ namespace lakelet {
 /// value does not fit. Copies nothing when only names or nullability differ.
 ArrayPtr Conform(const ArrayPtr& column, const arrow::Field& from, const arrow::Field& to);
 
+/// Throws Error (kInvalid), naming the column, if it holds a null where `field`, or a field inside
+/// it, is not nullable. The column has the field's type. What lies under a null does not count.
+void CheckNotNull(const ArrayPtr& column, const arrow::Field& field);
+
 }  // namespace lakelet

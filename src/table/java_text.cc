@@ -1,0 +1,86 @@
+#include "table/java_text.h"
+
+#include <array>
+#include <charconv>
+#include <chrono>
+#include <cmath>
+
+#include <arrow/type.h>
+#include <arrow/util/decimal.h>
+#include <fmt/format.h>
+
+#include "base/text.h"
+
+namespace lakelet {
+namespace {
+
+template <typename Real>
+std::string RealText(Real value) {
+  if (std::isnan(value)) return "NaN";
+  if (std::isinf(value)) return value < 0 ? "-Infinity" : "Infinity";
+  const double size = std::fabs(value);
+  const bool plain = size == 0 || (size >= 1e-3 && size < 1e7);
+  std::array<char, 40> buffer{};
+  const auto end = std::to_chars(buffer.data(), buffer.data() + buffer.size(), value,
+                                 plain ? std::chars_format::fixed : std::chars_format::scientific);
+  const std::string_view text(buffer.data(), end.ptr);
+  const size_t mark = text.find('e');
+  std::string result(text.substr(0, mark));
+  if (result.find('.') == std::string::npos) result += ".0";
+  if (plain) return result;
+  return fmt::format("{}E{}{}", result, text[mark + 1] == '-' ? "-" : "",
+                     ParseNumber<int>(text.substr(mark + 2)).value_or(0));
+}
+
+}  // namespace
+
+std::string JavaText(double value) { return RealText(value); }
+std::string JavaText(float value) { return RealText(value); }
+
+std::string JavaDecimalText(Int128 unscaled, int scale) {
+  // Arrow follows BigDecimal's rule for when to use an exponent.
+  return arrow::Decimal128(static_cast<int64_t>(unscaled >> 64), static_cast<uint64_t>(unscaled))
+      .ToString(scale);
+}
+
+std::optional<Int128> ParseDecimal(std::string_view text, int precision, int scale) {
+  constexpr int kMaxDigits = arrow::Decimal256::kMaxPrecision;
+  arrow::Decimal256 number;
+  int32_t digits = 0;
+  int32_t fraction = 0;
+  if (!arrow::Decimal256::FromString(text, &number, &digits, &fraction).ok()) return std::nullopt;
+  if (number == 0 || fraction - scale > kMaxDigits) return 0;
+  if (digits - fraction > precision - scale) return std::nullopt;
+  number = fraction > scale ? number.ReduceScaleBy(fraction - scale, /*round=*/true)
+                            : number.IncreaseScaleBy(scale - fraction);
+  if (!number.FitsInPrecision(precision)) return std::nullopt;
+  const auto words = number.little_endian_array();
+  return static_cast<Int128>((static_cast<__uint128_t>(words[1]) << 64) | words[0]);
+}
+
+std::string DateText(int64_t days) {
+  const std::chrono::year_month_day date{std::chrono::sys_days(std::chrono::days(days))};
+  const int year = static_cast<int>(date.year());
+  const char* sign = year > 9999 ? "+" : "";
+  return fmt::format("{}{:04}-{:02}-{:02}", year < 0 ? "-" : sign, std::abs(year),
+                     static_cast<unsigned>(date.month()), static_cast<unsigned>(date.day()));
+}
+
+std::optional<int64_t> ParseDate(std::string_view text) {
+  const auto parts = SplitText(text, '-');
+  if (parts.size() != 3 || parts[0].size() != 4) return std::nullopt;
+  const auto year = ParseNumber<uint16_t>(parts[0]);
+  const auto month = ParseNumber<uint8_t>(parts[1]);
+  const auto day = ParseNumber<uint8_t>(parts[2]);
+  if (!year || !month || !day) return std::nullopt;
+  const auto date = std::chrono::year(*year) / *month / *day;
+  if (!date.ok()) return std::nullopt;
+  return std::chrono::sys_days(date).time_since_epoch().count();
+}
+
+int64_t TicksPerSecond(const arrow::DataType& timestamp) {
+  constexpr std::array<int64_t, 4> kTicks = {1, 1'000, 1'000'000, 1'000'000'000};
+  return kTicks.at(static_cast<const arrow::TimestampType&>(timestamp).unit());
+}
+
+}  // namespace lakelet

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from devkit import dependencies
-from devkit.cache import CACHE, ROOT, run
+from devkit.cache import CACHE, CORES, ROOT, run
 
 
 def build_environment() -> dict[str, str]:
@@ -40,6 +40,5 @@ def configure(preset: str = "release") -> Path:
 def build(targets: Sequence[str] = ("lakelet",), preset: str = "release") -> Path:
     """Builds the targets and returns the build folder."""
     folder = configure(preset)
-    jobs = str(len(os.sched_getaffinity(0)))
-    run("ninja", "-C", folder, "-j", jobs, *targets, env=build_environment())
+    run("ninja", "-C", folder, "-j", str(CORES), *targets, env=build_environment())
     return folder

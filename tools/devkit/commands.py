@@ -2,14 +2,89 @@
 
 from __future__ import annotations
 
+import os
 import subprocess
+import sys
+from collections.abc import Callable
 
+from devkit import dependencies, lint
 from devkit.build import build
+from devkit.cache import CORES, ROOT
+
+
+def _build(targets: list[str]) -> int:
+    """[TARGET...]  build build/release/lakelet, or the named CMake targets"""
+    build(targets or ["lakelet"])
+    return 0
+
+
+def _run(arguments: list[str]) -> int:
+    """ARG...  build the program and run it"""
+    program = build() / "lakelet"
+    os.execv(program, [program, *arguments])
+
+
+def _test(arguments: list[str]) -> int:
+    """[PYTEST_ARG...]  build and run all tests, or only the pytest tests that the arguments pick"""
+    failed = False
+    if arguments:
+        build()
+    else:
+        programs = sorted(build(["lakelet", "unit_tests"]).glob("*_test"))
+        for program in programs:
+            failed |= subprocess.call([program, "--gtest_brief=1"], cwd=ROOT) != 0
+        arguments = ["-n", str(min(CORES, 4)), "--dist", "worksteal", "--durations", "10"]
+    pytest = [str(dependencies.test_python()), "-m", "pytest", "-q", *arguments]
+    return subprocess.call(pytest, cwd=ROOT) or int(failed)
+
+
+def _lint(files: list[str]) -> int:
+    """[FILE...]  check layout, names and types"""
+    return 0 if lint.check(files) else 1
+
+
+def _format(files: list[str]) -> int:
+    """[FILE...]  lay out C++ and Python code"""
+    lint.reformat(files)
+    return 0
+
+
+def _bench(arguments: list[str]) -> int:
+    """[OPTION...]  run the benchmark; --help lists its options"""
+    build()
+    python = dependencies.test_python()
+    env = {**os.environ, "PYTHONPATH": f"{ROOT}:{ROOT / 'tools'}"}
+    os.execve(python, [python, "-m", "bench", *arguments], env)
+
+
+_COMMANDS: dict[str, Callable[[list[str]], int]] = {
+    "build": _build,
+    "run": _run,
+    "test": _test,
+    "lint": _lint,
+    "format": _format,
+    "bench": _bench,
+}
+
+
+def _usage() -> str:
+    lines = ["usage: ./dev COMMAND", ""]
+    for name, command in _COMMANDS.items():
+        arguments, _, purpose = str(command.__doc__).partition("  ")
+        lines.append(f"  {name + ' ' + arguments:22}{purpose}")
+    return "\n".join(lines)
 
 
 def main(arguments: list[str]) -> int:
+    if arguments in (["-h"], ["--help"]):
+        print(_usage())
+        return 0
+    if not arguments or arguments[0] not in _COMMANDS:
+        print(_usage(), file=sys.stderr)
+        return 2
     try:
-        build(arguments[1:] or ["lakelet"])
+        return _COMMANDS[arguments[0]](arguments[1:])
     except subprocess.CalledProcessError as error:
         return error.returncode
-    return 0
+    except KeyboardInterrupt:
+        return 130

@@ -1,0 +1,122 @@
+"""The fixtures of every test: `lakelet`, `session`, `spark4`, `spark3` and `hudi_corpus`.
+
+Spark is the scarce resource. Even warm, a read costs it 0.2 seconds and a write one to three,
+and all Spark tests together have about 13 minutes on two cores. So let Lakelet build what it can,
+ask Spark only for what it alone can judge, and put many cases into one table. Setting
+`hoodie.metadata.enable=false` halves Spark's writes where the metadata table is not the subject.
+
+One JVM for each Hudi release serves all tests and all xdist workers at once. Each test gets its own
+Spark session in it, so settings and table names do not leak. Spark keeps Hudi's defaults: in 1.2.1
+INSERT INTO upserts only after `SET hoodie.spark.sql.insert.into.operation=upsert`.
+"""
+
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from devkit.cache import CACHE
+from drivers.lakelet import Lakelet
+from drivers.spark import Spark
+from drivers.spark_launch import SparkLaunch, stop_servers
+from harness.corpus import CORPUS, Corpus
+
+_TINY_TABLES = {
+    "spark.master": "local[2]",
+    "spark.driver.memory": "3g",
+    "spark.default.parallelism": "1",
+    "spark.sql.shuffle.partitions": "1",
+    "spark.sql.adaptive.enabled": "false",
+    "spark.sql.codegen.wholeStage": "false",
+    "spark.ui.retainedJobs": "10",
+    "spark.ui.retainedStages": "10",
+    "spark.sql.ui.retainedExecutions": "10",
+    **{
+        f"hoodie.{name}.parallelism": "1"
+        for name in (
+            *("insert.shuffle", "upsert.shuffle", "bulkinsert.shuffle", "delete.shuffle"),
+            *("finalize.write", "markers.delete", "rollback", "cleaner", "archive.delete"),
+            "file.listing",
+        )
+    },
+    "hoodie.metadata.index.column.stats.file.group.count": "1",
+    "hoodie.metadata.record.index.min.filegroup.count": "1",
+}
+# Short runs never repay the optimizing compiler.
+_JVM_FLAGS = "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC -Xms1g"
+_SPARK_FOLDER = "LAKELET_SPARK_FOLDER"
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--keep-spark",
+        action="store_true",
+        help="use a Spark that stays warm for the next run, and exits after ten idle minutes",
+    )
+
+
+def pytest_configure(config):
+    """Chooses where Spark runs. xdist's workers inherit the choice through the environment."""
+    if hasattr(config, "workerinput"):
+        return
+    if config.getoption("--keep-spark"):
+        folder = CACHE / "warm-spark"
+    else:
+        folder = Path(tempfile.mkdtemp(prefix="lakelet-spark-"))
+        config.add_cleanup(lambda: shutil.rmtree(folder))
+        config.add_cleanup(lambda: stop_servers(folder))
+    os.environ[_SPARK_FOLDER] = str(folder)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"spark", "spark3", "spark4"} & set(item.fixturenames):
+            item.add_marker("spark")
+
+
+@pytest.fixture
+def lakelet(tmp_path):
+    """An empty warehouse; see `drivers.lakelet.Lakelet`."""
+    return Lakelet(tmp_path / "warehouse")
+
+
+@pytest.fixture
+def session(lakelet):
+    """An open `lakelet sql` process on the same warehouse."""
+    with lakelet.session() as opened:
+        yield opened
+
+
+def _spark_session(hudi_version, tmp_path):
+    launch = SparkLaunch(hudi_version, Path(os.environ[_SPARK_FOLDER]), _TINY_TABLES, _JVM_FLAGS)
+    spark = Spark(launch, tmp_path / f"spark-{hudi_version}")
+    yield spark
+    spark.close()
+
+
+@pytest.fixture
+def spark4(tmp_path):
+    """Spark 4.0 with Hudi 1.2.1; see `drivers.spark.Spark`."""
+    yield from _spark_session("1.2.1", tmp_path)
+
+
+@pytest.fixture
+def spark3(tmp_path):
+    """Spark 3.5 with Hudi 0.15.0, which knows table versions up to 6."""
+    yield from _spark_session("0.15.0", tmp_path)
+
+
+@pytest.fixture
+def spark(request):
+    """Either of the two: `parametrize("spark", ["spark3", "spark4"], indirect=True)`."""
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture
+def hudi_corpus(tmp_path):
+    if not CORPUS.is_dir():
+        pytest.skip(f"no corpus at {CORPUS}")
+    return Corpus("hudi", tmp_path / "corpus")

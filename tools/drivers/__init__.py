@@ -1,0 +1,1 @@
+"""Runs Lakelet and Spark from Python, for the tests and the benchmark."""

@@ -1,0 +1,158 @@
+#include "codec/parquet/parquet_file.h"
+
+#include <cmath>
+#include <numeric>
+
+#include <arrow/array/concatenate.h>
+#include <arrow/array/util.h>
+#include <arrow/table.h>
+#include <arrow/type_traits.h>
+#include <arrow/util/decimal.h>
+#include <arrow/util/key_value_metadata.h>
+#include <parquet/arrow/reader.h>
+#include <parquet/metadata.h>
+#include <parquet/statistics.h>
+
+#include "base/arrow_status.h"
+#include "base/bytes.h"
+#include "base/error.h"
+
+namespace lakelet {
+namespace {
+
+void CheckIntact(const arrow::Status& status) {
+  if (status.ok()) return;
+  if (status.IsNotImplemented() || status.IsOutOfMemory()) ThrowStatus(status);
+  Fail(ErrorKind::kCorrupt, "unreadable Parquet data: {}", status.message());
+}
+
+/// A bound from the footer, where it is stored as a plain-encoded value.
+Value DecodeBound(const std::string& bytes, parquet::Type::type stored,
+                  const arrow::DataType& type) {
+  ByteReader reader(bytes, "a Parquet statistic");
+  const bool decimal = type.id() == arrow::Type::DECIMAL128;
+  const auto integer = [&](int64_t number) { return decimal ? Value(Int128{number}) : number; };
+  const auto real = [](double number) { return std::isnan(number) ? Value() : number; };
+  if (arrow::is_unsigned_integer(type.id())) return {};
+  switch (stored) {
+    case parquet::Type::BOOLEAN:
+      return reader.LittleEndian<uint8_t>() != 0;
+    case parquet::Type::INT32:
+      return integer(reader.LittleEndian<int32_t>());
+    case parquet::Type::INT64:
+      return integer(reader.LittleEndian<int64_t>());
+    case parquet::Type::FLOAT:
+      return real(reader.LittleEndian<float>());
+    case parquet::Type::DOUBLE:
+      return real(reader.LittleEndian<double>());
+    case parquet::Type::BYTE_ARRAY:
+    case parquet::Type::FIXED_LEN_BYTE_ARRAY: {
+      if (!decimal) return bytes;
+      const auto number = arrow::Decimal128::FromBigEndian(
+          reinterpret_cast<const uint8_t*>(bytes.data()), static_cast<int32_t>(bytes.size()));
+      return number.ok() ? Value((Int128{number->high_bits()} << 64) | number->low_bits())
+                         : Value();
+    }
+    default:
+      return {};
+  }
+}
+
+}  // namespace
+
+ParquetFile::ParquetFile(std::shared_ptr<arrow::io::RandomAccessFile> bytes)
+    : bytes_(std::move(bytes)) {
+  parquet::ArrowReaderProperties properties(/*use_threads=*/false);
+  // The read-ahead cache belongs to the reader, so threads could not share it.
+  properties.set_pre_buffer(false);
+  properties.set_coerce_int96_timestamp_unit(arrow::TimeUnit::MICRO);
+  properties.set_arrow_extensions_enabled(false);
+  parquet::ReaderProperties page_properties;
+  page_properties.set_page_checksum_verification(true);
+  parquet::arrow::FileReaderBuilder builder;
+  CheckIntact(builder.Open(bytes_, page_properties));
+  CheckIntact(builder.properties(properties)->Build(&reader_));
+  CheckIntact(reader_->GetSchema(&schema_));
+  schema_ = schema_->RemoveMetadata();
+  metadata_ = reader_->parquet_reader()->metadata();
+
+  const parquet::SchemaDescriptor& leaves = *metadata_->schema();
+  for (int leaf = 0; leaf < leaves.num_columns(); ++leaf) {
+    if (leaf == 0 || leaves.GetColumnRoot(leaf) != leaves.GetColumnRoot(leaf - 1)) {
+      first_leaf_.push_back(leaf);
+    }
+  }
+  if (std::ssize(first_leaf_) != schema_->num_fields()) {
+    Fail(ErrorKind::kCorrupt, "a Parquet column has no values");
+  }
+  first_leaf_.push_back(leaves.num_columns());
+}
+
+ParquetFile::~ParquetFile() = default;
+
+std::vector<int64_t> ParquetFile::GroupSizes() const {
+  std::vector<int64_t> sizes(metadata_->num_row_groups());
+  for (int group = 0; group < std::ssize(sizes); ++group) {
+    sizes[group] = metadata_->RowGroup(group)->num_rows();
+  }
+  return sizes;
+}
+
+std::vector<ArrayPtr> ParquetFile::Read(int group, std::span<const int> columns) const {
+  const int64_t rows = metadata_->RowGroup(group)->num_rows();
+  std::vector<ArrayPtr> arrays;
+  for (const int column : columns) {
+    std::vector<int> leaves(first_leaf_[column + 1] - first_leaf_[column]);
+    std::iota(leaves.begin(), leaves.end(), first_leaf_[column]);
+    const auto table = reader_->ReadRowGroup(group, leaves);
+    CheckIntact(table.status());
+    const arrow::ChunkedArray& pieces = *(*table)->column(0);
+    if (pieces.length() != rows) {
+      Fail(ErrorKind::kCorrupt, "the Parquet column {} has {} of its {} rows",
+           schema_->field(column)->name(), pieces.length(), rows);
+    }
+    if (pieces.num_chunks() == 1) {
+      arrays.push_back(pieces.chunk(0));
+    } else {
+      arrays.push_back(Unwrap(rows == 0 ? arrow::MakeEmptyArray(pieces.type())
+                                        : arrow::Concatenate(pieces.chunks())));
+    }
+  }
+  return arrays;
+}
+
+ColumnRange ParquetFile::Range(int group, int column) const {
+  const arrow::DataType& type = *schema_->field(column)->type();
+  if (type.num_fields() > 0) return {};
+  const auto row_group = metadata_->RowGroup(group);
+  const auto chunk = row_group->ColumnChunk(first_leaf_[column]);
+  const auto statistics = chunk->is_stats_set() ? chunk->encoded_statistics() : nullptr;
+  ColumnRange range;
+  if (!statistics) return range;
+  if (statistics->has_null_count) {
+    range.may_be_null = statistics->null_count != 0;
+    range.may_have_value = statistics->null_count != chunk->num_values();
+  }
+  if (statistics->has_min && statistics->has_max) {
+    range.min = DecodeBound(statistics->min(), chunk->type(), type);
+    // Writers leave NaN, the largest value, out of their statistics.
+    if (!arrow::is_floating(type.id())) {
+      range.max = DecodeBound(statistics->max(), chunk->type(), type);
+    }
+  }
+  return range;
+}
+
+std::optional<std::string> ParquetFile::FooterValue(std::string_view key) const {
+  const auto& entries = metadata_->key_value_metadata();
+  const int index = entries ? entries->FindKey(key) : -1;
+  if (index < 0) return std::nullopt;
+  return entries->value(index);
+}
+
+EncodedColumn ParquetFile::Encoded(int group, int column) const {
+  return {bytes_, metadata_, group, first_leaf_[column],
+          first_leaf_[column + 1] - first_leaf_[column]};
+}
+
+}  // namespace lakelet

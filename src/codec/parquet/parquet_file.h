@@ -1,0 +1,56 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include <arrow/io/type_fwd.h>
+
+#include "codec/column_file.h"
+
+namespace parquet {
+class FileMetaData;
+namespace arrow {
+class FileReader;
+}
+}  // namespace parquet
+
+namespace lakelet {
+
+/// One top-level column of one row group, still encoded. It keeps its bytes alive.
+struct EncodedColumn {
+  std::shared_ptr<arrow::io::RandomAccessFile> bytes;
+  std::shared_ptr<parquet::FileMetaData> metadata;
+  int group = 0;
+  int first_leaf = 0;
+  int leaf_count = 0;
+};
+
+/// A Parquet file whose footer has been read. Its groups are its row groups.
+class ParquetFile final : public ColumnFile {
+ public:
+  /// Throws Error (kCorrupt) if the bytes are no Parquet file.
+  explicit ParquetFile(std::shared_ptr<arrow::io::RandomAccessFile> bytes);
+  ~ParquetFile() override;
+
+  [[nodiscard]] SchemaPtr schema() const override { return schema_; }
+  [[nodiscard]] std::vector<int64_t> GroupSizes() const override;
+  [[nodiscard]] std::vector<ArrayPtr> Read(int group, std::span<const int> columns) const override;
+  [[nodiscard]] ColumnRange Range(int group, int column) const override;
+
+  /// An entry of the footer's key-value metadata.
+  [[nodiscard]] std::optional<std::string> FooterValue(std::string_view key) const;
+
+  [[nodiscard]] EncodedColumn Encoded(int group, int column) const;
+
+ private:
+  std::shared_ptr<arrow::io::RandomAccessFile> bytes_;
+  std::unique_ptr<parquet::arrow::FileReader> reader_;
+  std::shared_ptr<parquet::FileMetaData> metadata_;
+  SchemaPtr schema_;
+  /// Column i is stored in the leaves from first_leaf_[i] up to first_leaf_[i + 1].
+  std::vector<int> first_leaf_;
+};
+
+}  // namespace lakelet

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include "base/options.h"
+#include "codec/parquet/column_encoder.h"
+
+namespace parquet {
+class FileMetaDataBuilder;
+}
+
+namespace lakelet {
+
+/// Assembles a Parquet file from encoded columns. Borrows the encoder and the stream, and does not
+/// close the stream. Offsets count from where the stream stood, so the file may be embedded.
+class ParquetWriter {
+ public:
+  ParquetWriter(const ColumnEncoder& encoder, arrow::io::OutputStream& out);
+  ~ParquetWriter();
+
+  /// Takes one entry for each column: made by the encoder, or accepted by its CanCopy().
+  void AppendGroup(std::span<const EncodedColumn> columns);
+
+  void Finish(const Options& footer_entries);
+
+  [[nodiscard]] int64_t size_bytes() const { return size_bytes_; }
+  [[nodiscard]] int64_t rows() const { return rows_; }
+
+ private:
+  arrow::io::OutputStream* out_;
+  std::unique_ptr<parquet::FileMetaDataBuilder> footer_;
+  int64_t size_bytes_ = 0;
+  int64_t rows_ = 0;
+};
+
+/// A whole Parquet file of one row group.
+std::shared_ptr<arrow::Buffer> EncodeParquet(const arrow::RecordBatch& rows,
+                                             const ParquetOptions& options = {},
+                                             const Options& footer_entries = {});
+
+}  // namespace lakelet

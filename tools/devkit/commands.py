@@ -20,7 +20,7 @@ def _build(targets: list[str]) -> int:
 
 def _run(arguments: list[str]) -> int:
     """ARG...  build the program and run it"""
-    program = build() / "lakelet"
+    program = str(build() / "lakelet")
     os.execv(program, [program, *arguments])
 
 
@@ -52,7 +52,7 @@ def _format(files: list[str]) -> int:
 def _bench(arguments: list[str]) -> int:
     """[OPTION...]  run the benchmark; --help lists its options"""
     build()
-    python = dependencies.test_python()
+    python = str(dependencies.test_python())
     env = {**os.environ, "PYTHONPATH": f"{ROOT}:{ROOT / 'tools'}"}
     os.execve(python, [python, "-m", "bench", *arguments], env)
 

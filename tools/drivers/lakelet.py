@@ -26,8 +26,12 @@ class LakeletError(Exception):
     """The program failed. The message is its standard error."""
 
     def __init__(self, exit_code: int, stderr: str) -> None:
-        super().__init__(stderr or f"exit code {exit_code}")
+        super().__init__(exit_code, stderr)
         self.exit_code = exit_code
+        self.stderr = stderr
+
+    def __str__(self) -> str:
+        return self.stderr or f"exit code {self.exit_code}"
 
 
 def _parse_line(line: str) -> tuple[list[str], Row]:

@@ -1,0 +1,109 @@
+"""Who runs: an engine, a kind of table and the steps that it can do.
+
+Another format adds its `TableKind`, its contenders here and its rows in `targets.py`.
+"""
+
+from __future__ import annotations
+
+import shutil
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from bench.engines.engine import Engine
+from bench.engines.floor import Floor
+from bench.engines.lakelet import LakeletEngine
+from bench.engines.spark import SparkEngine
+from bench.engines.statements import TableKind, hudi
+from bench.workload import CORE_STEPS, READS, UPSERTS, Step, Workload
+from devkit.cache import install_once
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What all contenders of a run share."""
+
+    inputs: Workload
+    scratch: Path
+    lakelet_conf: Mapping[str, str]
+
+    @property
+    def jvm_folder(self) -> Path:
+        return self.scratch / "jvm"
+
+
+@dataclass(frozen=True)
+class Contender:
+    start: Callable[[Setting, Path], Engine]
+    steps: Sequence[Step]
+    #: Steps that the table has been through before the engine starts.
+    history: Sequence[Step] = ()
+    #: A JVM first runs its steps on a small table, so that its code is compiled.
+    needs_warming: bool = False
+
+
+def _steps_but(*left_out: Step) -> list[Step]:
+    return [step for step in Step if step not in left_out]
+
+
+def _delta_rs(_: Setting, folder: Path) -> Engine:
+    # Imported late, so that its libraries count towards no other engine's memory.
+    from bench.engines.delta import DeltaRs
+
+    return DeltaRs(folder)
+
+
+def _lakelet(kind: TableKind, steps: Sequence[Step], conf: Mapping[str, str]) -> Contender:
+    return Contender(
+        lambda setting, folder: LakeletEngine(folder, kind, {**conf, **setting.lakelet_conf}), steps
+    )
+
+
+def _spark(kind: TableKind, steps: Sequence[Step]) -> Contender:
+    return Contender(
+        lambda setting, folder: SparkEngine(folder, kind, "1.2.1", setting.jvm_folder),
+        steps,
+        needs_warming=True,
+    )
+
+
+def _lakelet_reading_spark(kind: TableKind, hudi_version: str) -> Contender:
+    """Spark writes the table once, into the cache."""
+    history = (Step.LOAD, *UPSERTS)
+
+    def start(setting: Setting, folder: Path) -> Engine:
+        def install(cached: Path) -> None:
+            spark = SparkEngine(folder, kind, hudi_version, setting.jvm_folder)
+            for step in history:
+                spark.before(step)
+                for source in setting.inputs.inputs(step):
+                    spark.write(step, source)
+            spark.close()
+            shutil.move(spark.table, cached / "t")
+
+        pins = [str(setting.inputs.folder), str(kind), hudi_version]
+        table = install_once("bench-spark-table", pins, install) / "t"
+        return LakeletEngine(folder, kind, setting.lakelet_conf, existing=table)
+
+    return Contender(start, READS, history)
+
+
+_COW, _MOR = hudi("cow"), hudi("mor")
+_BUCKETS = hudi("mor", {"hoodie.index.type": "BUCKET", "hoodie.bucket.index.num.buckets": "2"})
+_METADATA = {"hoodie.metadata.enable": "true"}
+
+CONTENDERS = {
+    "floor": Contender(lambda _, folder: Floor(folder), (Step.LOAD, *READS)),
+    "delta-rs": Contender(_delta_rs, (Step.LOAD, *UPSERTS, *READS)),
+    "lakelet-cow": _lakelet(_COW, _steps_but(Step.COMPACT), {}),
+    "lakelet-mor": _lakelet(_MOR, list(Step), {}),
+    "lakelet-cow-metadata": _lakelet(_COW, (Step.LOAD, *UPSERTS, *READS), _METADATA),
+    "lakelet-mor-metadata": _lakelet(_MOR, CORE_STEPS, _METADATA),
+    "lakelet-reads-spark-cow": _lakelet_reading_spark(_COW, "1.2.1"),
+    "lakelet-reads-spark-mor": _lakelet_reading_spark(_MOR, "1.2.1"),
+    "lakelet-reads-spark-mor-v6": _lakelet_reading_spark(_MOR, "0.15.0"),
+    "spark-cow": _spark(_COW, _steps_but(Step.COMPACT)),
+    "spark-mor": _spark(_MOR, list(Step)),
+    # Hudi does not cluster a bucketed table.
+    "spark-mor-bucket": _spark(_BUCKETS, _steps_but(Step.CLUSTER, Step.START_UP)),
+}

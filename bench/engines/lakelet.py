@@ -1,0 +1,48 @@
+"""Lakelet, inside one open `lakelet sql` process."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from bench.engines.engine import Engine, peak_resident_bytes
+from bench.engines.statements import TableKind, statement
+from bench.workload import Step
+from drivers.lakelet import Lakelet
+from drivers.rows import Row
+
+
+class LakeletEngine(Engine):
+    durable = True
+
+    def __init__(
+        self, folder: Path, kind: TableKind, conf: Mapping[str, str], existing: Path | None = None
+    ) -> None:
+        self.table = existing or folder / "t"
+        self._kind = kind
+        self._lakelet = Lakelet(folder / "warehouse", dict(conf))
+        self._session = self._lakelet.session()
+        self._session.sql("SELECT 1")
+        if existing:
+            self._session.sql(f"CREATE TABLE t USING {kind.using} LOCATION '{existing}'")
+
+    def write(self, step: Step, source: Path | None) -> None:
+        text = statement(self._kind, step, source, self.table)
+        (self._lakelet if step == Step.START_UP else self._session).sql(text)
+
+    def before(self, step: Step) -> None:
+        merge_on_read = self._kind.properties.get("type") == "mor"
+        if step == Step.SCAN and merge_on_read and self.query("SHOW COMPACTION ON t"):
+            raise RuntimeError("the table was compacted before the scan, which must merge logs")
+
+    def query(self, text: str) -> list[Row]:
+        return self._session.rows(text)
+
+    def export(self, folder: Path) -> None:
+        self._session.sql(f"COPY (SELECT * FROM t) TO '{folder}/rows.parquet'")
+
+    def peak_bytes(self) -> int:
+        return peak_resident_bytes(self._session.process.pid)
+
+    def close(self) -> None:
+        self._session.close()

@@ -1,0 +1,120 @@
+"""Times one contender, by the wall clock around each call, and checks its rows."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import shutil
+import statistics
+import sys
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from bench import model, workload
+from bench.contenders import CONTENDERS, Setting
+from bench.engines.engine import Engine
+from bench.model import Expected
+from bench.workload import Step, Workload
+from drivers.rows import Row, sort_rows
+
+_WARMING_SCALE = 0.02
+
+
+@dataclass
+class Measurement:
+    seconds: dict[Step, float] = field(default_factory=dict)
+    #: For an engine that does not flush its writes: the seconds with a flush added.
+    flushed_seconds: dict[Step, float] = field(default_factory=dict)
+    #: The bytes of all data files, old versions included, after a step.
+    size_bytes: dict[Step, int] = field(default_factory=dict)
+    #: Over the core steps.
+    peak_bytes: int | None = None
+
+
+def _timed(action: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    action()
+    return time.perf_counter() - start
+
+
+def _files(table: Path) -> list[Path]:
+    return [path for path in table.rglob("*") if path.is_file()]
+
+
+def _flush(files: Sequence[Path]) -> None:
+    for path in files:
+        with path.open("rb") as file:
+            os.fsync(file.fileno())
+
+
+def _data_bytes(table: Path) -> int:
+    return sum(
+        path.stat().st_size
+        for path in _files(table)
+        if path.relative_to(table).parts[0].startswith("o_year=") and path.suffix != ".crc"
+    )
+
+
+def _require_equal(what: str, actual: object, expected: object) -> None:
+    if actual != expected:
+        raise RuntimeError(f"wrong rows from {what}:\n  got      {actual}\n  expected {expected}")
+
+
+def _read(engine: Engine, text: str, expected: Expected) -> float:
+    rows: list[Row] = []
+    seconds = _timed(lambda: rows.extend(engine.query(text)))
+    _require_equal(text, sort_rows(rows), expected.answers[text])
+    return seconds
+
+
+def _run_steps(
+    engine: Engine, inputs: Workload, steps: Sequence[Step], expected: Expected
+) -> Measurement:
+    result = Measurement()
+    for step in steps:
+        engine.before(step)
+        if step in workload.READS:
+            texts = [workload.SCAN] * workload.READ_RUNS if step == Step.SCAN else inputs.lookups()
+            times = [_read(engine, text, expected) for text in texts]
+        else:
+            times, flushed = [], []
+            sources: Sequence[Path | None] = inputs.inputs(step) or [None]
+            for source in sources:
+                old_files = set(_files(engine.table))
+                times.append(_timed(partial(engine.write, step, source)))
+                new_files = [path for path in _files(engine.table) if path not in old_files]
+                flushed.append(times[-1] + _timed(partial(_flush, new_files)))
+            if not engine.durable:
+                result.flushed_seconds[step] = statistics.median(flushed)
+            result.size_bytes[step] = _data_bytes(engine.table)
+        result.seconds[step] = statistics.median(times)
+        if step in workload.CORE_STEPS:
+            result.peak_bytes = engine.peak_bytes()
+    return result
+
+
+def _warm(name: str, setting: Setting, steps: Sequence[Step], folder: Path) -> None:
+    small = workload.prepare(_WARMING_SCALE)
+    steps = [step for step in steps if step != Step.START_UP]
+    with contextlib.closing(CONTENDERS[name].start(setting, folder)) as engine:
+        _run_steps(engine, small, steps, model.expect(small, steps))
+
+
+def measure(name: str, setting: Setting, steps: Sequence[Step], expected: Expected) -> Measurement:
+    folder = setting.scratch / name
+    exported = folder / "exported"
+    exported.mkdir(parents=True)
+    if CONTENDERS[name].needs_warming:
+        _warm(name, setting, steps, folder / "warming")
+    with contextlib.closing(CONTENDERS[name].start(setting, folder)) as engine:
+        result = _run_steps(engine, setting.inputs, steps, expected)
+        times = ", ".join(f"{step} {seconds:.3g}" for step, seconds in result.seconds.items())
+        print(f"{name}: {times}", file=sys.stderr)
+        engine.export(exported)
+    found = model.fingerprint(workload.connect_duckdb(), f"'{exported}/*.parquet'")
+    _require_equal("the final table (count, hash)", found, expected.fingerprint)
+    shutil.rmtree(exported)
+    return result

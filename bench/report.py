@@ -1,0 +1,60 @@
+"""The results as Markdown."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from bench.targets import Results, Verdict, judge
+from bench.workload import Step
+
+
+def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    lines = [header, *rows]
+    widths = [max(3, *map(len, column)) for column in zip(*lines, strict=True)]
+    lines.insert(1, ["-" * width for width in widths])
+    return "\n".join("| " + " | ".join(map(str.ljust, line, widths)) + " |" for line in lines)
+
+
+def _figure(value: float | None, unit: float = 1) -> str:
+    if value is None:
+        return ""
+    return f"{value / unit:.0f}" if value / unit >= 100 else f"{value / unit:.3g}"
+
+
+def _ratio(value: float) -> str:
+    return f"{value:.2f}" if value > 0.2 else f"1/{1 / value:.1f}".removesuffix(".0")
+
+
+def _seconds(results: Results) -> str:
+    steps = [step for step in Step if any(step in r.seconds for r in results.values())]
+    rows = []
+    for name, result in results.items():
+        rows.append(
+            [
+                name,
+                *(_figure(result.seconds.get(step)) for step in steps),
+                _figure(result.size_bytes.get(Step.LOAD), 2**20),
+                _figure(result.peak_bytes, 2**20),
+            ]
+        )
+        if result.flushed_seconds:
+            flushed = [_figure(result.flushed_seconds.get(step)) for step in steps]
+            rows.append(["  with fsync", *flushed, "", ""])
+    return _table(["Seconds", *steps, "loaded MiB", "peak MiB"], rows)
+
+
+def _targets(verdicts: Sequence[Verdict]) -> str:
+    rows = [
+        [v.contender, v.subject, v.peer, *map(_ratio, (v.ratio, v.allowed)), _WORDS[v.met]]
+        for v in verdicts
+    ]
+    table = _table(["Target", "", "Peer", "Ratio", "At most", ""], rows)
+    return f"{table}\n\n{sum(v.met for v in verdicts)} of {len(verdicts)} targets met."
+
+
+_WORDS = {True: "met", False: "**missed**"}
+
+
+def markdown(results: Results) -> str:
+    verdicts = list(judge(results))
+    return _seconds(results) + (f"\n\n{_targets(verdicts)}" if verdicts else "")

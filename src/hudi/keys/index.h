@@ -1,0 +1,54 @@
+#pragma once
+
+// Where a table's index allows a key to be.
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "hudi/table_state.h"
+
+namespace lakelet::hudi {
+
+/// Each partition has one file group for each bucket, and a key's hash says which is its own.
+struct BucketIndex {
+  int count = 0;
+  std::vector<std::string> hash_fields;
+  /// Writers that take no lock agree on file ids in advance.
+  bool fixed_file_ids = false;
+
+  [[nodiscard]] int BucketOf(std::string_view record_key) const;
+
+  /// Where Hudi 0.15 and older put the key, so where it must be looked for as well. It differs
+  /// only for some keys with a colon in them.
+  [[nodiscard]] int OlderBucketOf(std::string_view record_key) const;
+
+  [[nodiscard]] std::string NewFileId(int bucket, Random& random) const;
+};
+
+struct Index {
+  /// A key is unique in the whole table, not only in its partition.
+  bool global = false;
+  /// Under a global index, a key that arrives with another partition moves there. Otherwise it is
+  /// updated where it is.
+  bool moves_keys = true;
+  std::optional<BucketIndex> buckets;
+};
+
+/// From settings alone. Throws Error: kUnsupported for an index that we cannot keep, else kInvalid.
+Index ParseIndex(const Options& options, const std::vector<std::string>& key_fields);
+
+/// The index of an existing table; `file_ids` are those of some partitions. Throws Error
+/// (kUnsupported) if the table shows a bucket index that its settings do not describe.
+Index LoadIndex(const TableState& table, std::span<const std::string> file_ids);
+
+/// The number that a bucket's file id starts with.
+std::optional<int> BucketOfFile(std::string_view file_id);
+
+/// Throws Error (kInvalid) if `buckets` would not have put a stored key into its file group.
+void CheckBucket(const TableState& table, const BucketIndex& buckets, std::string_view file_id,
+                 std::string_view stored_key);
+
+}  // namespace lakelet::hudi

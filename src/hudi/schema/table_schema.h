@@ -1,0 +1,51 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/schema.h"
+#include "hudi/table_state.h"
+
+namespace lakelet::hudi {
+
+class SchemaHistory;
+
+/// A table's columns at one instant. A value; threads may share it. Fields carry ids if the table
+/// has a schema history. TINYINT and SMALLINT are int32 with a declared type.
+struct TableSchema {
+  /// What users write: no meta columns, and partition columns last, as Spark SQL has them.
+  SchemaPtr columns;
+  /// What a snapshot shows: the meta columns, which are hidden, and then `columns`.
+  SchemaPtr visible;
+  /// What new files hold: the meta columns, then the others in the order of `avro`. That is
+  /// `visible` unless the table drops its partition columns or has them elsewhere.
+  SchemaPtr stored;
+  /// The Avro schema that commits record, without meta columns.
+  std::string avro;
+  /// Null if the table has none.
+  std::shared_ptr<const SchemaHistory> history;
+
+  /// Five, or six with `_hoodie_operation`.
+  [[nodiscard]] int MetaColumnCount() const;
+
+  /// The Avro schema of `stored`, for log blocks and Parquet footers. Computed on each call.
+  [[nodiscard]] std::string StoredAvro() const;
+
+  /// FileLayout::written for a base file or log block stamped with this instant.
+  [[nodiscard]] SchemaPtr WrittenAt(std::string_view instant) const;
+};
+
+/// The latest schema, or that of the commits requested up to the instant time `as_of`. A table
+/// that records none anywhere, as one without commits may, has no columns.
+TableSchema LoadSchema(const TableState& table,
+                       const std::optional<std::string>& as_of = std::nullopt);
+
+/// Call for every commit, compactions and replace commits included, with the schema that its files
+/// were written in, before it is published at `instant`. Fills in `metadata`, and extends the
+/// schema history if there is one: Java finds it only under an active commit's time.
+void RecordSchema(const TableState& table, const TableSchema& schema, const std::string& instant,
+                  CommitMetadata& metadata);
+
+}  // namespace lakelet::hudi

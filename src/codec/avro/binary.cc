@@ -77,4 +77,12 @@ void Decoder::Skip(const Schema& schema) {
   }
 }
 
+std::string_view ShortestInteger(std::string_view big_endian) {
+  while (big_endian.size() > 1 &&
+         static_cast<int8_t>(big_endian[0]) == static_cast<int8_t>(big_endian[1]) >> 7) {
+    big_endian.remove_prefix(1);
+  }
+  return big_endian;
+}
+
 }  // namespace lakelet::avro

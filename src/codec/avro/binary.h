@@ -99,4 +99,8 @@ inline void AppendBytes(std::string& out, std::string_view bytes) {
   out.append(bytes);
 }
 
+/// A big-endian two's-complement integer without its redundant leading bytes: the form of a
+/// decimal's unscaled value.
+std::string_view ShortestInteger(std::string_view big_endian);
+
 }  // namespace lakelet::avro

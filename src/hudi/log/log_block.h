@@ -16,6 +16,10 @@ namespace lakelet::hudi {
 
 inline constexpr std::string_view kLogMagic = "#HUDI#";
 inline constexpr int32_t kLogFormatVersion = 1;
+inline constexpr std::string_view kRollbackCommand = "0";
+
+/// The number that starts an Avro or delete block. Hudi 0.14 raised it with table version 6.
+constexpr int32_t ContentVersion(int table_version) { return table_version < 6 ? 2 : 3; }
 
 /// The values are those stored.
 enum class BlockType : int32_t {

@@ -34,7 +34,7 @@ _CORE: dict[str, dict[Step, tuple[Sequence[str], float]]] = {
         Step.COMPACT: (_SPARK["mor"], 1 / 25),
     },
 }
-_AGAINST_SPARK: dict[str, Sequence[str]] = {
+_AGAINST_SPARK = {
     **dict.fromkeys((Step.MERGE, Step.DELETE, Step.OVERWRITE, Step.CLUSTER), 1 / 10),
     Step.START_UP: 1 / 100,
 }

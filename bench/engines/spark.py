@@ -37,7 +37,7 @@ class SparkEngine(Engine):
         self.table = folder / "t"
         self._kind = kind
         self._launch = SparkLaunch(hudi_version, jvm_folder, _SETTINGS)
-        self._spark = Spark(self._launch, folder / "database")
+        self._spark = Spark(self._launch, folder / "warehouse")
 
     def before(self, step: Step) -> None:
         if step != Step.LOAD:

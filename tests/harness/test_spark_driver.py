@@ -33,3 +33,11 @@ def test_java_classes_can_be_called(spark4):
         return session._jvm.org.apache.hudi.common.table.HoodieTableVersion.current().versionCode()
 
     assert spark4.call(newest_table_version) == 9
+
+
+@both_sparks
+@pytest.mark.parametrize("value", [1, 2])
+def test_each_test_has_its_own_catalog(spark, value):
+    spark.sql(f"CREATE TABLE default.t USING parquet AS SELECT {value} AS value")
+    assert spark.sql("SELECT * FROM t") == [(value,)]
+    assert spark.path("t").is_dir()

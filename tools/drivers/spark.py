@@ -5,7 +5,6 @@ from __future__ import annotations
 import inspect
 import pickle
 import textwrap
-import uuid
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
@@ -47,23 +46,21 @@ def _main(session: Any, class_name: str, arguments: list[str]) -> None:
 
 
 class Spark:
-    """Has its own settings, and starts in an empty database of its own."""
+    """Has its own settings, and its own catalog, which starts empty."""
 
-    def __init__(self, launch: SparkLaunch, database_folder: Path) -> None:
+    def __init__(self, launch: SparkLaunch, warehouse: Path) -> None:
         self.hudi_version = launch.hudi_version
         with launch.connect() as connection:
             self._stream = connection.makefile("rwb")
-        self._database_folder = database_folder
-        self.database = f"db_{uuid.uuid4().hex[:8]}"
-        self.sql(f"CREATE DATABASE {self.database} LOCATION '{database_folder}'")
-        self.sql(f"USE {self.database}")
+        self._warehouse = warehouse
+        pickle.dump(str(warehouse), self._stream)
 
     def close(self) -> None:
         self._stream.close()
 
     def path(self, table: str) -> Path:
         """The folder of a table that this session created without a LOCATION."""
-        return self._database_folder / table
+        return self._warehouse / table
 
     def call(self, function: Callable[..., Any], *arguments: Any) -> Any:
         """Runs `function(session, *arguments)` beside the JVM; Java classes are at `session._jvm`.
@@ -99,7 +96,7 @@ class Spark:
             self.sql(f"SET {key}={value}")
 
     def adopt(self, table: Path, name: str = "t") -> None:
-        """Gives the Hudi table in a folder a name in this session's database."""
+        """Names the Hudi table in a folder. To write it, use the name that it was created with."""
         self.sql(f"CREATE TABLE {name} USING hudi LOCATION '{table}'")
 
     def read(

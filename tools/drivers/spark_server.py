@@ -1,8 +1,8 @@
 """Serves one Spark JVM on a Unix socket: spark_server.py SOCKET SETTINGS_AS_JSON.
 
-It is a process of its own because each Hudi release needs another `pyspark`. Each connection gets
-its own Spark session, and they run side by side. The server exits when told to, or after ten
-minutes without a connection.
+It is a process of its own because each Hudi release needs another `pyspark`. A client sends
+pickles: first its warehouse folder, or None to stop the server, and then calls. Each connection has
+its own Spark session, and they run side by side. After ten minutes without one, the server exits.
 """
 
 from __future__ import annotations
@@ -16,6 +16,7 @@ import sys
 import threading
 import time
 import traceback
+from collections.abc import Iterator
 from typing import Any
 
 from pyspark.sql import DataFrame, SparkSession, types
@@ -62,7 +63,27 @@ class Server(socketserver.ThreadingUnixStreamServer):
         self.spark = spark
         self.connections: set[Connection] = set()
         self.last_used = time.monotonic()
-        self.stopping = threading.Lock()
+        self.lock = threading.Lock()
+
+    @contextlib.contextmanager
+    def new_session(self, warehouse: str) -> Iterator[SparkSession]:
+        """Unlike Spark's `newSession`, shares no catalog, so all can have a table `default.t`.
+
+        Hudi refuses to write a table under another name or database than it was created with.
+        """
+        context = self.spark.sparkContext
+        java_class = getattr(context._jvm, "org.apache.spark.sql.SparkSession")
+        with self.lock:
+            java_class.clearDefaultSession()
+            session = SparkSession(context, options={"spark.sql.warehouse.dir": warehouse})
+            # Parts of Hudi look for these instead of using the session that called them.
+            java_class.setDefaultSession(session._jsparkSession)
+            java_class.setActiveSession(session._jsparkSession)
+        try:
+            yield session
+        finally:
+            listener = session._jsparkSession.sharedState().statusStore().listener().get()
+            context._jsc.sc().removeSparkListener(listener)
 
     def handle_timeout(self) -> None:
         if self.connections:
@@ -71,7 +92,7 @@ class Server(socketserver.ThreadingUnixStreamServer):
             self.stop()
 
     def stop(self) -> None:
-        with self.stopping:
+        with self.lock:
             with contextlib.suppress(FileNotFoundError):
                 os.unlink(self.path)
             jvm = self.spark.sparkContext._gateway.proc
@@ -87,24 +108,23 @@ class Connection(socketserver.StreamRequestHandler):
         self.server.connections.add(self)
         try:
             with contextlib.suppress(EOFError, ConnectionError):
-                self._serve()
+                warehouse = pickle.load(self.rfile)
+                if warehouse is None:
+                    self.server.stop()
+                with self.server.new_session(warehouse) as session:
+                    self._serve(session)
         finally:
             self.server.last_used = time.monotonic()
             self.server.connections.discard(self)
 
-    def _serve(self) -> None:
-        session = self.server.spark.newSession()
-        # Parts of Hudi look for the thread's active session instead of the one that called them.
-        getattr(session._jvm, "org.apache.spark.sql.SparkSession").setActiveSession(
-            session._jsparkSession
-        )
-        while (request := pickle.load(self.rfile)) is not None:
+    def _serve(self, session: SparkSession) -> None:
+        while True:
+            request = pickle.load(self.rfile)
             try:
                 reply = pickle.dumps((True, _call(session, *request)))
             except Exception:
                 reply = pickle.dumps((False, traceback.format_exc(limit=-1)))
             self.wfile.write(reply)
-        self.server.stop()
 
 
 def main(path: str, settings: str) -> None:

@@ -1,0 +1,132 @@
+#include "hudi/log/delete_block.h"
+
+#include <arrow/array.h>
+#include <arrow/buffer.h>
+#include <arrow/io/memory.h>
+#include <arrow/json/from_string.h>
+#include <gmock/gmock.h>
+
+#include "base/arrow_status.h"
+#include "base/bytes.h"
+#include "support/errors.h"
+
+namespace lakelet::hudi {
+namespace {
+
+using namespace std::string_literals;
+using ::testing::ElementsAre;
+using testing::FailsWith;
+
+ArrayPtr Keys(const std::string& json) {
+  return Unwrap(arrow::json::ArrayFromJSONString(arrow::utf8(), json));
+}
+
+DeleteList Read(const std::string& content, const std::vector<TypePtr>& types) {
+  const LogBlock block{
+      .path = "log.1",
+      .file = std::make_shared<arrow::io::BufferReader>(arrow::Buffer::FromString(content)),
+      .content_bytes = std::ssize(content)};
+  return ReadDeletes(block, types);
+}
+
+std::string Content(int32_t version, const std::string& list) {
+  std::string content;
+  AppendBigEndian(content, version);
+  AppendBigEndian(content, static_cast<int32_t>(list.size()));
+  return content + list;
+}
+
+// Both come from SerializationUtils.serialize of Hudi 0.15.0.
+std::string JavaKeys() {
+  return "\1\0[Lorg.apache.hudi.common.model.HoodieKey\273\1\7\1\1org.apache.hudi.common.model.H"
+"oodieKe\371\1\1p=\261\1k\261\1\1\1\4\1\2022\1\1\1\1\201\1\204\303\251\355\240\275\355"
+"\270\200\1\1\1\4\1agai\356\1\1\013\1\1\1\0\1\307\1"s + std::string(70, 'x');
+}
+
+std::string JavaDeletes() {
+  return "\1\0[Lorg.apache.hudi.common.model.DeleteRecord\273\1\024\1\1org.apache.hudi.common.mo"
+"del.DeleteRecor\344\1\1\2org.apache.hudi.common.model.HoodieKe\371\1\1p=\261\1k\260\2"
+"\0\1\1\1\1\2\1\5\1k\261\2\015\1\1\1\1\2\1\5\1k\262\011\200\240\253\376\371b\1\1\1\1\2"
+"\1\5\1k\263\4?\300\0\0\1\1\1\1\2\1\5\1k\264\012@\4\0\0\0\0\0\0\1\1\1\1\2\1\5\1share"
+"\344\3\025\1\1\1\1\2\1\5\1k\266\1\3java.math.BigDecima\354\1\3\317\307\6\1\1\1\1\2\1\5"
+"\1k\267\1\4java.sql.Dat\345\1\200\210\276\272\3371\1\1\1\1\2\1\5\1k\270\1\5java.sql.Ti"
+"mestam\360\1\373\320\225\377\2741\1\1\1\1\2\1\5\1k\271\036\1\5text\1\1\1\1\2\1\5\1k"
+"\341\5\1\1\1\1\1\2\1\5\1k\342\0\1\1\1\1\2\1\5\1k\343\1\6java.time.LocalDat\345\1\350"
+"\017\3\1\1\1\1\1\2\1\5\1k\344\011\377\377\377\377\377\377\377\377\377\1\1\1\1\2\1\5\1k"
+"\345\010\1,\1\1\1\1\2\1\5\1k\346\6\375\1\1\1\1\2\1\5\1k\347\1\3\1\2\0\0\1\1\1\1\2\1\5"
+"\1k\350\1\7java.time.Instan\364\1\200\342\317\252\6\200\224\357:\1\1\1\1\2\1\5\025\3"
+"\025"s;
+}
+
+/// The ordering values that the Java sample has for a column of this type.
+std::vector<Value> JavaOrdering(const TypePtr& type) {
+  std::vector<Value> values = Read(Content(2, JavaDeletes()), {type}).ordering[0];
+  std::erase_if(values, IsNull);
+  return values;
+}
+
+TEST(DeleteBlock, ReadsKryoKeys) {
+  const DeleteList deletes = Read(Content(1, JavaKeys()), {arrow::int64()});
+  EXPECT_TRUE(deletes.keys->Equals(
+      Keys(R"(["k1","2","é😀","again","again",")" + std::string(70, 'x') + R"("])")));
+  EXPECT_EQ(deletes.has_ordering, std::vector(6, false));
+}
+
+TEST(DeleteBlock, ReadsKryoOrderingValuesInTheColumnsUnit) {
+  EXPECT_EQ(JavaOrdering(arrow::int32()), (std::vector<Value>{-7L, 300L, -3L}));
+  EXPECT_EQ(JavaOrdering(arrow::int64()), (std::vector<Value>{1'700'000'000'000L, INT64_MIN}));
+  EXPECT_EQ(JavaOrdering(arrow::float32()), std::vector<Value>{1.5});
+  EXPECT_EQ(JavaOrdering(arrow::float64()), std::vector<Value>{2.5});
+  EXPECT_EQ(JavaOrdering(arrow::boolean()), std::vector<Value>{true});
+  EXPECT_EQ(JavaOrdering(arrow::utf8()), (std::vector<Value>{"shared"s, "text"s, "shared"s}));
+  EXPECT_EQ(JavaOrdering(arrow::decimal128(9, 4)), (std::vector<Value>{Int128{-123'450}, Int128{0}}));
+  EXPECT_EQ(JavaOrdering(arrow::date32()), (std::vector<Value>{-7L, 19'783L, 19'783L, 300L, -3L}));
+  EXPECT_EQ(JavaOrdering(arrow::timestamp(arrow::TimeUnit::MILLI)),
+            (std::vector<Value>{1'700'000'000'000L, 1'700'000'000'123L, INT64_MIN, 1'700'000'000'123L}));
+}
+
+TEST(DeleteBlock, OrderingValuesSurviveBothEncodings) {
+  const std::vector<std::pair<TypePtr, Value>> samples = {
+      {arrow::int32(), 97L},
+      {arrow::int64(), 0L},
+      {arrow::int64(), INT64_MIN},
+      {arrow::float32(), 0.5},
+      {arrow::float64(), -1e300},
+      {arrow::boolean(), false},
+      {arrow::utf8(), std::string(100, 'y') + "é😀"},
+      {arrow::date32(), -400L},
+      {arrow::timestamp(arrow::TimeUnit::MICRO, "UTC"), 1'700'000'000'123'456L},
+      {arrow::decimal128(38, 2), -(Int128{1} << 120)}};
+  for (const int table_version : {5, 6}) {
+    for (const auto& [type, value] : samples) {
+      const DeleteList written{Keys(R"(["a","é"])"), {{value, {}}}, {true, false}};
+      const DeleteList read =
+          Read(DeleteBlockContent(written, std::vector{type}, "p", table_version), {type});
+      EXPECT_TRUE(read.keys->Equals(written.keys));
+      EXPECT_TRUE(read.ordering == written.ordering) << type->ToString();
+      EXPECT_THAT(read.has_ordering, ElementsAre(true, false));
+    }
+  }
+}
+
+TEST(DeleteBlock, SeveralOrderingColumnsNeedVersion9) {
+  const std::vector<TypePtr> types = {arrow::int32(), arrow::utf8()};
+  const DeleteList written{Keys(R"(["a"])"), {{0L}, {"x"s}}, {true}};
+  EXPECT_TRUE(Read(DeleteBlockContent(written, types, "", 9), types).ordering == written.ordering);
+  EXPECT_TRUE(FailsWith(ErrorKind::kUnsupported, "several",
+                        [&] { return DeleteBlockContent(written, types, "", 8); }));
+}
+
+TEST(DeleteBlock, DamageNamesTheFile) {
+  const std::string avro = DeleteBlockContent({Keys(R"(["a","b"])")}, {}, "p", 9).substr(8);
+  for (const auto& [version, list] : {std::pair(1, JavaKeys()), {2, JavaDeletes()}, {3, avro}}) {
+    for (size_t size = 0; size < list.size(); ++size) {
+      EXPECT_TRUE(FailsWith(ErrorKind::kCorrupt, "log.1",
+                            [&] { return Read(Content(version, list.substr(0, size)), {}); }));
+    }
+  }
+  EXPECT_TRUE(FailsWith(ErrorKind::kUnsupported, "version 4", [] { return Read(Content(4, ""), {}); }));
+}
+
+}  // namespace
+}  // namespace lakelet::hudi

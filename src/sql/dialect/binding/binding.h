@@ -1,0 +1,83 @@
+#pragma once
+
+// Spark's functions, where the answer depends on the arguments' types. Each call is replaced while
+// DuckDB binds it, so the optimizer sees plain comparisons, casts and arithmetic.
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include <duckdb/common/types/value.hpp>
+
+#include "sql/dialect/tree/parsed.h"
+
+namespace duckdb {
+class Expression;
+}
+
+namespace lakelet::sql {
+
+using Bound = duckdb::unique_ptr<duckdb::Expression>;
+using BoundList = duckdb::vector<Bound>;
+using Context = duckdb::ClientContext;
+
+/// Adds kCallFunction, `lakelet_store` and the kernels to the context's database.
+void RegisterFunctions(Context& context);
+void RegisterKernels(Context& context);
+void RegisterConversions(Context& context);
+
+/// Whether C++ code, rather than a rule alone, binds this name.
+bool HasBinder(std::string_view name);
+
+/// Binds a call by its binder, or else by its first fitting rule, or else as DuckDB's.
+Bound BindSpark(Context& context, const std::string& name, BoundList arguments);
+/// Binds one of DuckDB's scalar functions or operators. Macros are not found.
+Bound BindDuck(Context& context, std::string_view name, BoundList arguments);
+/// Binds an expression over `$1`, `$2`, .. Evaluates a subquery or a random argument once, however
+/// often the body mentions it.
+Bound BindBody(Context& context, Parsed body, BoundList arguments);
+Bound BindBody(Context& context, std::string_view body, BoundList arguments);
+
+Bound MakeConstant(duckdb::Value value);
+/// DuckDB's cast.
+Bound DuckCast(Context& context, Bound value, const duckdb::LogicalType& type);
+/// The value of an expression that has the same one on every row and does not fail.
+std::optional<duckdb::Value> ConstantOf(Context& context, const duckdb::Expression& expression);
+/// Throws DuckDB's BinderException, saying that `what` must be constant, if it is not.
+std::string ConstantText(Context& context, const duckdb::Expression& expression,
+                         std::string_view what);
+
+/// Spark's cast to a type that is not nested.
+Bound SparkCast(Context& context, Bound value, const duckdb::LogicalType& type);
+/// Casts values to the type that Spark would compare them in, where DuckDB would choose another.
+void Unify(Context& context, const std::vector<Bound*>& values);
+
+bool IsFloating(const duckdb::LogicalType& type);
+inline bool IsDecimal(const duckdb::LogicalType& type) {
+  return type.id() == duckdb::LogicalTypeId::DECIMAL;
+}
+inline bool IsString(const duckdb::LogicalType& type) {
+  return type.id() == duckdb::LogicalTypeId::VARCHAR;
+}
+inline bool IsUntypedNull(const duckdb::LogicalType& type) {
+  return type.id() == duckdb::LogicalTypeId::SQLNULL;
+}
+
+// Binders. One that returns null has left the arguments for the rules.
+
+/// `cast` and `try_cast` (value, 'TYPE'), and `store` (value, 'TYPE', 'column').
+Bound BindCast(Context& context, const std::string& name, BoundList& arguments);
+Bound BindArithmetic(Context& context, const std::string& name, BoundList& arguments);
+Bound BindRound(Context& context, const std::string& name, BoundList& arguments);
+/// The parts of `sum` and `avg`; rules/aggregates.cc shows their use.
+Bound BindSumPart(Context& context, const std::string& name, BoundList& arguments);
+Bound BindCase(Context& context, const std::string& name, BoundList& arguments);
+Bound BindNamedStruct(Context& context, const std::string& name, BoundList& arguments);
+Bound BindMap(Context& context, const std::string& name, BoundList& arguments);
+Bound BindRenameColumns(Context& context, const std::string& name, BoundList& arguments);
+Bound BindStack(Context& context, const std::string& name, BoundList& arguments);
+Bound BindJsonTuple(Context& context, const std::string& name, BoundList& arguments);
+Bound BindStructText(Context& context, const std::string& name, BoundList& arguments);
+Bound BindTypeOf(Context& context, const std::string& name, BoundList& arguments);
+
+}  // namespace lakelet::sql

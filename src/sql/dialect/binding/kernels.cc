@@ -1,0 +1,54 @@
+// The names under which rules call the kernels.
+
+#include <utility>
+
+#include <duckdb/function/scalar_function.hpp>
+#include <duckdb/main/client_context.hpp>
+#include <duckdb/main/extension/extension_loader.hpp>
+
+#include "sql/dialect/binding/binding.h"
+#include "sql/dialect/binding/vectors.h"
+#include "sql/dialect/kernels/datetimes.h"
+#include "sql/dialect/kernels/numbers.h"
+#include "sql/dialect/kernels/strings.h"
+
+namespace lakelet::sql {
+namespace {
+
+template <typename Result, typename... Parameters>
+void Add(duckdb::ExtensionLoader& loader, const std::string& name,
+         Result (*kernel)(Parameters...)) {
+  const auto execute = [kernel](duckdb::DataChunk& arguments, duckdb::ExpressionState& /*state*/,
+                                duckdb::Vector& result) {
+    [&]<size_t... kPosition>(std::index_sequence<kPosition...>) {
+      MapVectors(kernel, arguments.size(), result, arguments.data[kPosition]...);
+    }(std::index_sequence_for<Parameters...>());
+  };
+  duckdb::ScalarFunction function(
+      duckdb::Identifier("lakelet_" + name),
+      duckdb::vector<duckdb::LogicalType>{Cell<std::remove_cvref_t<Parameters>>::Type()...},
+      Cell<Result>::Type(), execute);
+  // The result may be NULL although no argument is.
+  function.SetNullHandling(duckdb::FunctionNullHandling::SPECIAL_HANDLING);
+  function.SetFallible();
+  loader.RegisterFunction(std::move(function));
+}
+
+}  // namespace
+
+void RegisterKernels(Context& context) {
+  duckdb::ExtensionLoader loader(*context.db, "lakelet");
+  Add(loader, "decimal_text", DecimalText);
+  Add(loader, "divide", Divide);
+  Add(loader, "double_text", DoubleText);
+  Add(loader, "fit", FitLength);
+  Add(loader, "float", NarrowToFloat);
+  Add(loader, "float_text", FloatText);
+  Add(loader, "join", JoinTexts);
+  Add(loader, "offset", ZoneOffset);
+  Add(loader, "remainder", Remainder);
+  Add(loader, "round", RoundDouble);
+  Add(loader, "zone_in", ZoneIn);
+}
+
+}  // namespace lakelet::sql

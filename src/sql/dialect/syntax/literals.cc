@@ -1,0 +1,128 @@
+#include <algorithm>
+#include <cctype>
+#include <cstdint>
+
+#include <fmt/format.h>
+
+#include "base/text.h"
+#include "sql/dialect/kernels/numbers.h"
+#include "sql/dialect/syntax/syntax.h"
+
+namespace lakelet::sql {
+namespace {
+
+using Kind = Token::Kind;
+
+constexpr int kMaxPrecision = 38;
+
+/// Adjacent strings are one.
+void EditString(EditedQuery& query, size_t at) {
+  std::string value;
+  size_t end = at;
+  for (; query[end].kind == Kind::kString; ++end) value += query[end].value;
+  if (value.find('\0') == std::string::npos) {
+    query.Replace(at, end, DuckString(value));
+    return;
+  }
+  std::string hex;
+  for (const char c : value) hex += fmt::format("{:02x}", static_cast<uint8_t>(c));
+  ReplaceWithLiteral(query, at, end, fmt::format("decode(from_hex('{}'))", hex), hex);
+}
+
+void EditBinary(EditedQuery& query, size_t at) {
+  std::string hex = ToUpper(query[at + 1].value);
+  if (!std::ranges::all_of(hex, [](uint8_t c) { return std::isxdigit(c) != 0; })) {
+    query.FailAt(at, "Malformed binary literal");
+  }
+  if (hex.size() % 2 != 0) hex.insert(0, "0");
+  ReplaceWithLiteral(query, at, at + 2, fmt::format("from_hex('{}')", hex), "X'" + hex + "'");
+}
+
+void EditDateTime(EditedQuery& query, size_t at) {
+  const std::string type = ToUpper(query[at].text);
+  const std::string text = DuckString(query[at + 1].value);
+  ReplaceWithLiteral(query, at, at + 2, fmt::format("CAST({} AS {})", text, MarkedType(type)),
+                     type + " " + text);
+}
+
+/// The narrowest decimal type that holds a number such as `-01.50e2`.
+std::string DecimalTypeOf(const EditedQuery& query, size_t at, std::string_view number) {
+  const size_t exponent_at = number.find_first_of("eE");
+  std::string digits(number.substr(0, exponent_at));
+  int64_t scale = 0;
+  if (const size_t point = digits.find('.'); point != std::string::npos) {
+    digits.erase(point, 1);
+    scale = static_cast<int64_t>(digits.size() - point);
+  }
+  if (exponent_at != std::string::npos) {
+    std::string_view exponent = number.substr(exponent_at + 1);
+    if (exponent.starts_with('+')) exponent.remove_prefix(1);
+    scale -= ParseNumber<int32_t>(exponent).value_or(INT32_MAX);
+  }
+  digits.erase(0, digits.find_first_not_of("-0"));
+  const int64_t precision =
+      std::max<int64_t>({std::ssize(digits) - std::min<int64_t>(scale, 0), scale, 1});
+  if (precision > kMaxPrecision) query.FailAt(at, "A decimal has more than 38 digits");
+  return fmt::format("DECIMAL({},{})", precision, std::max<int64_t>(scale, 0));
+}
+
+void EditNumber(EditedQuery& query, size_t at) {
+  const std::string_view text = query[at].text;
+  std::string number(text.substr(0, text.find_last_of("0123456789.") + 1));
+  std::string suffix = ToLower(text.substr(number.size()));
+  const bool is_whole = number.find_first_of(".eE") == std::string::npos;
+  if (suffix.empty() && is_whole && !ParseNumber<uint64_t>(number)) suffix = "bd";
+  if (suffix.empty()) {
+    // Spark does not count a leading zero as a digit of precision.
+    const size_t first = number.find_first_not_of('0');
+    if (!is_whole && first > 0 && number[first] == '.' && first + 1 < number.size() &&
+        number.find_first_of("eE") == std::string::npos) {
+      query.Replace(at, number.substr(first));
+    }
+    return;
+  }
+  // The sign is part of the literal, or -128Y would overflow.
+  size_t first = at;
+  if (query[at - 1].Is("-") && ExpectsOperand(query, at - 1)) {
+    number.insert(0, "-");
+    --first;
+  }
+  std::string type;
+  std::string name = number;
+  if (suffix == "bd") {
+    type = DecimalTypeOf(query, at, number);
+  } else if (suffix == "d" || suffix == "f") {
+    type = suffix == "d" ? "DOUBLE" : "FLOAT";
+    name = DoubleText(ParseNumber<double>(number).value_or(0));
+  } else {
+    if (!is_whole) query.FailAt(at, "Malformed number");
+    type = suffix == "l" ? "BIGINT" : suffix == "s" ? "SMALLINT" : "TINYINT";
+  }
+  ReplaceWithLiteral(query, first, at + 1, fmt::format("CAST('{}' AS {})", number, type), name);
+}
+
+}  // namespace
+
+std::string MarkedType(std::string_view spark_type) {
+  return DuckName(std::string(kMarker).append(spark_type));
+}
+
+void ReplaceWithLiteral(EditedQuery& query, size_t first, size_t end, std::string_view value,
+                        std::string_view name) {
+  query.Replace(first, end, fmt::format("{}({}, {})", kLiteralMarker, value, DuckString(name)));
+}
+
+void EditLiteral(EditedQuery& query, size_t at) {
+  if (query[at].kind == Kind::kString) {
+    EditString(query, at);
+  } else if (query[at].kind == Kind::kNumber) {
+    EditNumber(query, at);
+  } else if (query[at + 1].kind == Kind::kString) {
+    if (query[at].Is("x")) EditBinary(query, at);
+    if (query.IsAny(at, {"date", "timestamp", "timestamp_ltz", "timestamp_ntz"})) {
+      EditDateTime(query, at);
+    }
+  }
+}
+
+}  // namespace lakelet::sql

@@ -1,0 +1,196 @@
+#include "sql/dialect/tree/expressions.h"
+
+#include <algorithm>
+
+#include <duckdb/parser/expression/list.hpp>
+
+#include "base/text.h"
+#include "sql/dialect/binding/binding.h"
+#include "sql/dialect/rules/rules.h"
+#include "sql/dialect/syntax/syntax.h"
+
+namespace lakelet::sql {
+namespace {
+
+using duckdb::ExpressionClass;
+using duckdb::ExpressionType;
+using duckdb::FunctionExpression;
+
+bool IsBareStar(const duckdb::ParsedExpression& expression) {
+  return duckdb::StarExpression::IsStar(expression);
+}
+
+/// Spark's `f(*)` is DuckDB's `f(*COLUMNS(*))`.
+void UnpackStars(ParsedList& arguments) {
+  for (Parsed& argument : arguments) {
+    if (!IsBareStar(*argument)) continue;
+    argument->Cast<duckdb::StarExpression>().IsColumnsMutable() = true;
+    argument = duckdb::make_uniq<duckdb::OperatorExpression>(ExpressionType::OPERATOR_UNPACK,
+                                                             std::move(argument));
+  }
+}
+
+/// Members are named after their alias, their column or their position.
+Parsed MakeStruct(ParsedList members) {
+  if (members.size() == 1 && IsBareStar(*members[0])) {
+    UnpackStars(members);
+    return MakeDuckCall("struct_pack", std::move(members));
+  }
+  ParsedList arguments;
+  for (Parsed& member : members) {
+    if (CalledName(*member) == kMemberMarker) {
+      ParsedList parts = TakeArguments(member->Cast<FunctionExpression>());
+      arguments.push_back(std::move(parts.at(1)));
+      member = std::move(parts[0]);
+    } else if (member->GetExpressionClass() == ExpressionClass::COLUMN_REF) {
+      arguments.push_back(MakeText(ResultName(*member)));
+    } else {
+      arguments.push_back(MakeText("col" + std::to_string(arguments.size() / 2 + 1)));
+    }
+    arguments.push_back(std::move(member));
+  }
+  return MakeDuckCall("named_struct", std::move(arguments));
+}
+
+ParsedList TakeChildren(duckdb::ParsedExpression& expression) {
+  ParsedList children;
+  for (Parsed& child : expression.ChildrenMutable()) children.push_back(std::move(child));
+  return children;
+}
+
+/// The rule for an expression that is no call, if it has one.
+std::string OperatorName(const duckdb::ParsedExpression& expression) {
+  if (expression.GetExpressionClass() == ExpressionClass::COMPARISON) {
+    return ToLower(duckdb::ExpressionTypeToString(expression.GetExpressionType()));
+  }
+  switch (expression.GetExpressionType()) {
+    case ExpressionType::COMPARE_IN:
+      return "in";
+    case ExpressionType::COMPARE_BETWEEN:
+      return "between";
+    case ExpressionType::OPERATOR_COALESCE:
+      return "coalesce";
+    case ExpressionType::ARRAY_EXTRACT:
+      return "subscript";
+    case ExpressionType::CASE_EXPR:
+      return "case";
+    default:
+      return "";
+  }
+}
+
+class RuleApplier {
+ public:
+  explicit RuleApplier(duckdb::ClientContext& context) : context_(context) {}
+
+  void Apply(Parsed& expression) {
+    const duckdb::Identifier alias = expression->GetAlias();
+    const duckdb::QueryLocation location = expression->GetQueryLocation();
+    if (CalledName(*expression) == "struct") {
+      expression = MakeStruct(TakeArguments(expression->Cast<FunctionExpression>()));
+    }
+    const size_t lambda = expression->GetExpressionClass() == ExpressionClass::LAMBDA ? 1 : 0;
+    lambda_depth_ += lambda;
+    for (Parsed& child : expression->ChildrenMutable()) Apply(child);
+    lambda_depth_ -= lambda;
+    Replace(expression);
+    expression->SetAlias(alias);
+    expression->SetQueryLocation(location);
+  }
+
+ private:
+  void Replace(Parsed& expression) {
+    switch (expression->GetExpressionClass()) {
+      case ExpressionClass::FUNCTION:
+        return ReplaceCall(expression);
+      case ExpressionClass::CAST:
+        return ReplaceCast(expression);
+      case ExpressionClass::WINDOW: {
+        const auto& name = expression->Cast<duckdb::WindowExpression>().FunctionName();
+        ExpandRule(context_, expression, ToLower(Unmarked(name).value_or(name.GetIdentifierName())),
+                   lambda_depth_);
+        return;
+      }
+      default:
+        if (const std::string name = OperatorName(*expression); !name.empty()) {
+          expression = MakeSparkCall(name, TakeChildren(*expression));
+        }
+    }
+  }
+
+  static void ReplaceCast(Parsed& expression) {
+    auto& cast = expression->Cast<duckdb::CastExpression>();
+    const auto type = Unmarked(cast.TargetType().GetTypeName());
+    if (!type) return;
+    expression = MakeSparkCall(cast.IsTryCast() ? "try_cast" : "cast",
+                               ListOf(std::move(cast.ChildMutable()), MakeText(*type)));
+  }
+
+  void ReplaceCall(Parsed& expression) {
+    auto& call = expression->Cast<FunctionExpression>();
+    std::string name = CalledName(call);
+    const auto& arguments = call.GetArguments();
+    if (name == kLiteralMarker) {
+      expression = std::move(TakeArguments(call).at(0));
+      return;
+    }
+    // These reach the tree also from keyword forms such as TRIM(.. FROM ..), in DuckDB's order.
+    if (Unmarked(call.FunctionName())) {
+      call.SetFunctionName(name);
+      if (!FindRules("call_" + name).empty()) name.insert(0, "call_");
+    }
+    const bool is_duckdb_only =
+        std::ranges::any_of(arguments, &duckdb::FunctionArgument::HasName) ||
+        (call.IsOperator() && !arguments.empty() && IsBareStar(arguments[0].GetExpression()));
+    if (name.empty() || is_duckdb_only || ExpandRule(context_, expression, name, lambda_depth_)) {
+      return;
+    }
+    const auto fits = [&](const Rule& rule) {
+      return rule.NeedsTypes() && rule.Takes(arguments.size());
+    };
+    const bool is_aggregate = call.Distinct() || call.Filter() || !call.OrderBy()->orders.empty();
+    if (is_aggregate || (!HasBinder(name) && std::ranges::none_of(FindRules(name), fits))) return;
+    ParsedList taken = TakeArguments(call);
+    UnpackStars(taken);
+    expression = MakeSparkCall(name, std::move(taken));
+  }
+
+  duckdb::ClientContext& context_;
+  size_t lambda_depth_ = 0;
+};
+
+}  // namespace
+
+void ApplyRules(duckdb::ClientContext& context, Parsed& expression) {
+  RuleApplier(context).Apply(expression);
+}
+
+bool IsGenerator(const duckdb::ParsedExpression& expression) {
+  const std::string name = CalledName(expression);
+  return !name.empty() && (!FindRules("rows_of_" + name).empty() || HasBinder("rows_of_" + name));
+}
+
+void ExpandGenerator(duckdb::ClientContext& context, Parsed& call) {
+  const std::string name = CalledName(*call);
+  const std::string alias =
+      Unmarked(call->GetAlias()).value_or(call->GetAlias().GetIdentifierName());
+  ParsedList arguments = TakeArguments(call->Cast<FunctionExpression>());
+  for (Parsed& argument : arguments) ApplyRules(context, argument);
+  const auto columns = SplitText(alias, kNameSeparator);
+  if (name == "explode" && !alias.empty() && columns.size() == 1) {
+    call = MakeDuckCall("unnest", std::move(arguments));
+    call->SetAlias(duckdb::Identifier(alias));
+    return;
+  }
+  Parsed rows = MakeSparkCall("rows_of_" + name, std::move(arguments));
+  if (!alias.empty()) {
+    ParsedList renaming = ListOf(std::move(rows));
+    for (const std::string_view column : columns) renaming.push_back(MakeText(std::string(column)));
+    rows = MakeSparkCall("rename_columns", std::move(renaming));
+  }
+  call = MakeDuckCall("unnest", ListOf(std::move(rows)));
+  call->Cast<FunctionExpression>().GetArgumentsMutable().emplace_back(
+      "max_depth", duckdb::ConstantExpression::Integer(2));
+}
+
+}  // namespace lakelet::sql

@@ -1,0 +1,280 @@
+#include "sql/dialect/tree/queries.h"
+
+#include <algorithm>
+
+#include <duckdb/main/connection.hpp>
+#include <duckdb/parser/expression/list.hpp>
+#include <duckdb/parser/parsed_expression_iterator.hpp>
+#include <duckdb/parser/query_node/recursive_cte_node.hpp>
+#include <duckdb/parser/query_node/select_node.hpp>
+#include <duckdb/parser/query_node/set_operation_node.hpp>
+#include <duckdb/parser/statement/select_statement.hpp>
+#include <duckdb/parser/tableref/list.hpp>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "sql/bridge/errors.h"
+#include "sql/dialect/tree/expressions.h"
+#include "sql/dialect/tree/mentions.h"
+#include "sql/dialect/tree/table_scope.h"
+
+namespace lakelet::sql {
+namespace {
+
+using duckdb::ExpressionClass;
+using duckdb::Identifier;
+using duckdb::QueryNodeType;
+using duckdb::TableReferenceType;
+using Ref = duckdb::unique_ptr<duckdb::TableRef>;
+
+duckdb::unique_ptr<duckdb::SelectStatement> SelectOf(Parsed expression) {
+  auto node = duckdb::make_uniq<duckdb::SelectNode>();
+  node->select_list.push_back(std::move(expression));
+  node->from_table = duckdb::make_uniq<duckdb::EmptyTableRef>();
+  auto statement = duckdb::make_uniq<duckdb::SelectStatement>();
+  statement->node = std::move(node);
+  return statement;
+}
+
+/// Whether DuckDB makes several columns of it, which it names itself.
+bool Expands(const duckdb::ParsedExpression& expression) {
+  if (CalledName(expression) == "unnest") return true;
+  if (expression.GetExpressionClass() == ExpressionClass::STAR) return true;
+  for (const duckdb::ParsedExpression& child : expression.Children()) {
+    const bool is_argument_list =
+        duckdb::StarExpression::IsStar(child) && !CalledName(expression).starts_with('~');
+    if (!is_argument_list && Expands(child)) return true;
+  }
+  return false;
+}
+
+class QueryTranslator {
+ public:
+  QueryTranslator(duckdb::Connection& connection, const EditedQuery& source,
+                  const TableResolver& resolve)
+      : connection_(connection),
+        source_(source),
+        resolve_(resolve),
+        scope_([&resolve](const auto& name) { return resolve({name}) != nullptr; }) {}
+
+  void Query(duckdb::QueryNode& node) {
+    const TableScope::Level level(scope_);
+    for (auto& [name, cte] : node.cte_map.map) {
+      Query(*cte->query_node);
+      scope_.AddCte(name.GetIdentifierName());
+    }
+    if (node.type == QueryNodeType::SELECT_NODE) {
+      Select(node.Cast<duckdb::SelectNode>());
+    } else if (node.type == QueryNodeType::SET_OPERATION_NODE) {
+      for (auto& child : node.Cast<duckdb::SetOperationNode>().children) Query(*child);
+    } else if (node.type == QueryNodeType::RECURSIVE_CTE_NODE) {
+      auto& recursion = node.Cast<duckdb::RecursiveCTENode>();
+      Query(*recursion.left);
+      scope_.AddCte(recursion.ctename.GetIdentifierName());
+      Query(*recursion.right);
+    } else {
+      Fail(ErrorKind::kUnsupported, "A query cannot hold a statement that writes");
+    }
+    duckdb::ParsedExpressionIterator::EnumerateQueryNodeModifiers(
+        node, [&](Parsed& expression) { Expression(expression); });
+  }
+
+ private:
+  void Select(duckdb::SelectNode& select) {
+    if (select.from_table) From(select.from_table);
+    if (std::ranges::count_if(select.select_list,
+                              [](const Parsed& item) { return IsGenerator(*item); }) > 1) {
+      Fail(ErrorKind::kUnsupported,
+           "A select list can hold one generator such as explode; use LATERAL VIEW for more");
+    }
+    for (Parsed& item : select.select_list) {
+      Prepare(item);
+      if (IsGenerator(*item)) {
+        ExpandGenerator(*connection_.context, item);
+        continue;
+      }
+      const bool is_column = item->GetExpressionClass() == ExpressionClass::COLUMN_REF;
+      if (!item->HasAlias() && !is_column && !Expands(*item)) {
+        item->SetAlias(Identifier(ResultName(*item)));
+      }
+      ApplyRules(*connection_.context, item);
+    }
+    for (Parsed& group : select.groups.group_expressions) Expression(group);
+    for (Parsed* clause : {&select.where_clause, &select.having, &select.qualify}) {
+      Expression(*clause);
+    }
+  }
+
+  void Expression(Parsed& expression) {
+    if (!expression) return;
+    Prepare(expression);
+    ApplyRules(*connection_.context, expression);
+  }
+
+  void Prepare(Parsed& expression) {
+    RestoreOperators(expression);
+    ResolveNames(*expression);
+  }
+
+  /// Translates subqueries, shortens `db.t.c`, and makes positions point into the user's text.
+  void ResolveNames(duckdb::ParsedExpression& expression) {
+    expression.SetQueryLocation(Relocate(expression.GetQueryLocation()));
+    for (Parsed& child : expression.ChildrenMutable()) ResolveNames(*child);
+    if (expression.GetExpressionClass() == ExpressionClass::SUBQUERY) {
+      Query(*expression.Cast<duckdb::SubqueryExpression>().SubqueryMutable()->node);
+    } else if (expression.GetExpressionClass() == ExpressionClass::COLUMN_REF) {
+      auto& path = expression.Cast<duckdb::ColumnRefExpression>().ColumnNamesMutable();
+      if (path.size() < 3) return;
+      const auto shortened = scope_.ShortenColumn(duckdb::IdentifiersToStrings(path));
+      path = duckdb::StringsToIdentifiers({shortened.begin(), shortened.end()});
+    }
+  }
+
+  [[nodiscard]] duckdb::QueryLocation Relocate(duckdb::QueryLocation location) const {
+    if (!location.IsValid()) return location;
+    const size_t token = source_.TokenAt(location.Start());
+    return {source_.OffsetOf(token), source_[token].text.size()};
+  }
+
+  void From(Ref& ref) {
+    ref->query_location = Relocate(ref->query_location);
+    if (!ref->alias.empty()) scope_.AddAlias(ref->alias.GetIdentifierName());
+    switch (ref->type) {
+      case TableReferenceType::BASE_TABLE:
+        return NamedTable(ref);
+      case TableReferenceType::TABLE_FUNCTION:
+        return TableFunction(ref);
+      case TableReferenceType::SUBQUERY:
+        return Query(*ref->Cast<duckdb::SubqueryRef>().subquery->node);
+      case TableReferenceType::EXPRESSION_LIST:
+        return Values(ref->Cast<duckdb::ExpressionListRef>());
+      case TableReferenceType::PIVOT:
+        return Pivot(ref->Cast<duckdb::PivotRef>());
+      case TableReferenceType::JOIN: {
+        auto& join = ref->Cast<duckdb::JoinRef>();
+        From(join.left);
+        From(join.right);
+        Expression(join.condition);
+        return Expression(join.ranking_expression);
+      }
+      case TableReferenceType::SHOW_REF:
+        if (auto& query = ref->Cast<duckdb::ShowRef>().query) Query(*query);
+        return;
+      default:
+        return;
+    }
+  }
+
+  void NamedTable(Ref& ref) {
+    auto& table = ref->Cast<duckdb::BaseTableRef>();
+    TableMention mention{duckdb::IdentifiersToStrings(table.GetQualifiedName().Path())};
+    if (scope_.IsCte(mention.name)) return scope_.AddAlias(mention.name[0]);
+    if (table.at_clause) {
+      mention.options.as_of = Evaluate(std::move(table.at_clause->ExpressionMutable()));
+    }
+    if (!Resolve(ref, mention) && table.at_clause) FailWithoutHistory(mention);
+  }
+
+  bool Resolve(Ref& ref, const TableMention& mention) {
+    Ref resolved = resolve_(mention);
+    if (!resolved) return false;
+    resolved->alias = ref->alias.empty() ? Identifier(scope_.AddTable(mention.name)) : ref->alias;
+    if (!ref->column_name_alias.empty()) resolved->column_name_alias = ref->column_name_alias;
+    resolved->sample = std::move(ref->sample);
+    resolved->query_location = ref->query_location;
+    ref = std::move(resolved);
+    return true;
+  }
+
+  [[noreturn]] static void FailWithoutHistory(const TableMention& mention) {
+    Fail(ErrorKind::kNotFound, "There is no table {} with a history", Join(mention.name, "."));
+  }
+
+  void TableFunction(Ref& ref) {
+    Parsed& call = ref->Cast<duckdb::TableFunctionRef>().function;
+    const auto evaluate = [this](Parsed value) { return Evaluate(std::move(value)); };
+    if (const auto mention = ReadHistoryMention(*call, evaluate)) {
+      if (!Resolve(ref, *mention)) FailWithoutHistory(*mention);
+      return;
+    }
+    if (IsGenerator(*call)) {
+      Ref rows = duckdb::make_uniq<duckdb::SubqueryRef>(SelectOf(std::move(call)), ref->alias);
+      rows->column_name_alias = ref->column_name_alias;
+      ref = std::move(rows);
+      return From(ref);
+    }
+    if (CalledName(*call) == "range") {
+      auto& arguments = call->Cast<duckdb::FunctionExpression>().GetArgumentsMutable();
+      // The fourth is a number of partitions.
+      if (arguments.size() == 4) arguments.pop_back();
+      if (ref->column_name_alias.empty()) ref->column_name_alias = {"id"};
+      if (ref->alias.empty()) ref->alias = "range";
+    }
+    for (Parsed& argument : call->ChildrenMutable()) {
+      // DuckDB reads `option = value` as a named argument.
+      const bool is_option = argument->GetExpressionType() == duckdb::ExpressionType::COMPARE_EQUAL;
+      Expression(is_option ? argument->Cast<duckdb::ComparisonExpression>().RightMutable()
+                           : argument);
+    }
+  }
+
+  void Values(duckdb::ExpressionListRef& list) {
+    for (size_t column = 0; column < list.values.at(0).size(); ++column) {
+      list.expected_names.emplace_back("col" + std::to_string(column + 1));
+      const auto is_number = [&](const ParsedList& row) {
+        return row[column]->GetExpressionClass() == ExpressionClass::CONSTANT &&
+               row[column]->Cast<duckdb::ConstantExpression>().GetLiteral().IsNumeric();
+      };
+      const bool has_numbers = std::ranges::any_of(list.values, is_number);
+      for (ParsedList& row : list.values) {
+        Expression(row[column]);
+        // Beside numbers, DuckDB would round a string literal to their type.
+        if (has_numbers && TextOf(*row[column])) {
+          row[column] = MakeDuckCall("concat", ListOf(std::move(row[column])));
+        }
+      }
+    }
+  }
+
+  void Pivot(duckdb::PivotRef& pivot) {
+    From(pivot.source);
+    // DuckDB must find the aggregate itself at the top.
+    for (Parsed& aggregate : pivot.aggregates) {
+      for (Parsed& argument : aggregate->ChildrenMutable()) Expression(argument);
+    }
+    for (auto& column : pivot.pivots) {
+      for (Parsed& expression : column.pivot_expressions) Expression(expression);
+      for (auto& entry : column.entries) Expression(entry.expr);
+      if (column.subquery) Query(*column.subquery);
+    }
+  }
+
+  std::string Evaluate(Parsed expression) {
+    if (expression->GetExpressionClass() == ExpressionClass::CONSTANT) {
+      const auto& literal = expression->Cast<duckdb::ConstantExpression>().GetLiteral();
+      if (literal.IsNumeric() || TextOf(*expression)) return literal.text;
+    }
+    Expression(expression);
+    const auto result = connection_.Query(
+        SelectOf(MakeSparkCall("cast", ListOf(std::move(expression), MakeText("STRING")))));
+    const auto chunk = result->HasError() ? nullptr : result->Fetch();
+    if (result->HasError()) ThrowFromDuckDb(result->GetErrorObject());
+    const duckdb::Value value = chunk->GetValue(0, 0);
+    if (value.IsNull()) Fail(ErrorKind::kInvalid, "A point in a table's history cannot be NULL");
+    return value.ToString();
+  }
+
+  duckdb::Connection& connection_;
+  const EditedQuery& source_;
+  const TableResolver& resolve_;
+  TableScope scope_;
+};
+
+}  // namespace
+
+void TranslateQuery(duckdb::Connection& connection, const EditedQuery& source,
+                    const TableResolver& resolve, duckdb::QueryNode& query) {
+  QueryTranslator(connection, source, resolve).Query(query);
+}
+
+}  // namespace lakelet::sql

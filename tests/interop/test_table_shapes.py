@@ -73,8 +73,8 @@ TYPES = {
     "BINARY": ("X'00FF10'", "X''"),
     "DATE": ("DATE '2024-02-29'", "DATE '1901-01-01'"),
     "TIMESTAMP": ("TIMESTAMP '2024-01-02 03:04:05.123456'", "TIMESTAMP '1969-12-31 23:59:59.9'"),
-    "ARRAY<BIGINT>": ("array(1, NULL, 3)", "array()"),
-    "ARRAY<ARRAY<STRING>>": ("array(array('a'), array('b', 'c'))", "array(array(), NULL)"),
+    "ARRAY<BIGINT>": ("array(1, 2, 3)", "array()"),
+    "ARRAY<ARRAY<STRING>>": ("array(array('a'), array('b', 'c'))", "array(array())"),
     "MAP<STRING, DECIMAL(5, 2)>": ("map('a', 1.5, 'b', NULL)", "map()"),
     "STRUCT<a: INT, b: STRUCT<c: DATE>>": (
         "named_struct('a', 1, 'b', named_struct('c', DATE '2024-01-02'))",
@@ -82,7 +82,7 @@ TYPES = {
     ),
     "ARRAY<STRUCT<m: MAP<STRING, ARRAY<INT>>, s: STRING>>": (
         "array(named_struct('m', map('k', array(1, 2)), 's', 'x'))",
-        "array(named_struct('m', NULL, 's', NULL), NULL)",
+        "array(named_struct('m', NULL, 's', NULL))",
     ),
 }
 # Hudi 0.15.0 cannot write these.
@@ -91,6 +91,12 @@ NEWER_TYPES = {
         "TIMESTAMP_NTZ '2024-01-02 03:04:05.000001'",
         "TIMESTAMP_NTZ '1901-01-01 00:00:00'",
     ),
+}
+# Spark reads null elements, but by default writes a list layout that cannot hold them.
+NULL_ELEMENTS = {
+    "ARRAY<BIGINT>": ("array(1, NULL, 3)", "array(NULL)"),
+    "ARRAY<ARRAY<STRING>>": ("array(array('a', NULL))", "array(array(), NULL)"),
+    "ARRAY<STRUCT<s: STRING>>": ("array(named_struct('s', 'x'), NULL)", "array(NULL)"),
 }
 
 
@@ -110,16 +116,13 @@ def typed_columns(types):
     return "id INT, ts BIGINT, " + ", ".join(f"c{i} {name}" for i, name in enumerate(types))
 
 
-@both_types
-@spark_and_version(("spark3", 6), ("spark4", 6), ("spark4", 9))
-def test_every_type(lakelet, spark, table_type, version):
-    types = TYPES if spark.hudi_version == "0.15.0" else TYPES | NEWER_TYPES
+def write_types(lakelet, spark, table_type, version, types, writers):
+    """Each write replaces some of the rows before it, and must carry the rest over."""
     table = create_shared(
         lakelet, spark, table_type, version, columns=typed_columns(types), partitions=None
     )
     expected = {}
-    # Each write replaces some of the other engine's rows, and must carry the rest over.
-    for ts, (writer, first_id) in enumerate([(lakelet, 1), (lakelet, 3), (spark, 2), (lakelet, 4)]):
+    for ts, (writer, first_id) in enumerate(zip(writers, (1, 3, 2, 4), strict=False)):
         rows = typed_rows(types, first_id, ts, shift=ts)
         writer.sql(f"INSERT INTO t {rows}")
         expected |= {row[0]: row for row in spark.sorted_rows(rows)}
@@ -129,3 +132,15 @@ def test_every_type(lakelet, spark, table_type, version):
         lakelet.sql("RUN COMPACTION ON t")
         base_files_only = {"hoodie.datasource.query.type": "read_optimized"}
         assert spark.read(table, options=base_files_only) == list(expected.values())
+
+
+@both_types
+@spark_and_version(("spark3", 6), ("spark4", 6), ("spark4", 9))
+def test_every_type(lakelet, spark, table_type, version):
+    types = TYPES if spark.hudi_version == "0.15.0" else TYPES | NEWER_TYPES
+    write_types(lakelet, spark, table_type, version, types, [lakelet, lakelet, spark, lakelet])
+
+
+@each_generation
+def test_null_elements_of_arrays(lakelet, spark, version):
+    write_types(lakelet, spark, "mor", version, NULL_ELEMENTS, [lakelet, lakelet])

@@ -6,6 +6,7 @@ import os
 import subprocess
 import sys
 from collections.abc import Callable
+from pathlib import Path
 
 from devkit import dependencies, lint
 from devkit.build import build
@@ -24,15 +25,29 @@ def _run(arguments: list[str]) -> int:
     os.execv(program, [program, *arguments])
 
 
+def _run_gtest(program: Path) -> bool:
+    """Shares the program's tests out among the cores."""
+    print(program.name, flush=True)
+    shards = [
+        subprocess.Popen(
+            [program, "--gtest_brief=1"],
+            cwd=ROOT,
+            env={**os.environ, "GTEST_TOTAL_SHARDS": str(CORES), "GTEST_SHARD_INDEX": str(index)},
+        )
+        for index in range(CORES)
+    ]
+    exit_codes = [shard.wait() for shard in shards]
+    return not any(exit_codes)
+
+
 def _test(arguments: list[str]) -> int:
     """[PYTEST_ARG...]  build and run all tests, or only the pytest tests that the arguments pick"""
     failed = False
     if arguments:
         build()
     else:
-        programs = sorted(build(["lakelet", "unit_tests"]).glob("*_test"))
-        for program in programs:
-            failed |= subprocess.call([program, "--gtest_brief=1"], cwd=ROOT) != 0
+        for program in sorted(build(["lakelet", "unit_tests"]).glob("*_test")):
+            failed |= not _run_gtest(program)
         arguments = ["-n", str(min(CORES, 4)), "--dist", "worksteal", "--durations", "10"]
     pytest = [str(dependencies.test_python()), "-m", "pytest", "-q", *arguments]
     return subprocess.call(pytest, cwd=ROOT) or int(failed)

@@ -1,12 +1,11 @@
 """Tables written by Java, with the rows that Java reads from them, kept outside the checkout."""
 
 import os
-import tarfile
 from pathlib import Path
 
 import pytest
 
-from devkit.cache import ROOT
+from devkit.cache import ROOT, unpack
 
 CORPUS = Path(os.environ.get("LAKELET_CORPUS") or ROOT.parent / "shared/corpus")
 
@@ -20,8 +19,7 @@ class Corpus:
 
     def unpack(self, name):
         """A private copy of a table, which the test may change."""
-        with tarfile.open(self.folder / f"{name}.tar.gz") as archive:
-            archive.extractall(self._scratch, filter="data")
+        unpack(self.folder / f"{name}.tar.gz", self._scratch)
         return self._scratch / name
 
 

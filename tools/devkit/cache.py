@@ -8,6 +8,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tarfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -26,6 +27,13 @@ def run(*command: str | Path, cwd: Path | None = None, env: dict[str, str] | Non
         stdin=subprocess.DEVNULL,
         stdout=sys.stderr,
     )
+
+
+def unpack(archive: Path, folder: Path) -> None:
+    with tarfile.open(archive) as files:
+        # Debian 12's Python 3.11.2 has no filters.
+        files.extraction_filter = getattr(tarfile, "data_filter", None)
+        files.extractall(folder)
 
 
 def install_once(name: str, pins: Sequence[str], install: Callable[[Path], None]) -> Path:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import shutil
-import tarfile
 import tempfile
 from pathlib import Path
 
@@ -14,6 +13,7 @@ from devkit.cache import (
     install_once,
     pip_packages,
     run,
+    unpack,
     virtual_env,
 )
 
@@ -78,8 +78,7 @@ def duckdb() -> Path:
                 cwd=scratch,
             )
             for archive in list(scratch.glob("*gz")):
-                with tarfile.open(archive) as files:
-                    files.extractall(scratch, filter="data")
+                unpack(archive, scratch)
             source = scratch / f"duckdb-{DUCKDB_VERSION}/external/duckdb"
             shutil.move(scratch / "package/libduckdb.so", folder)
             shutil.copytree(source / "src/include", folder / "include")

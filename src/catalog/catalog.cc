@@ -1,0 +1,15 @@
+#include "catalog/catalog.h"
+
+namespace lakelet {
+
+std::optional<TableView> FindTableOrView(const Catalog& catalog, const TableName& name) {
+  if (auto entry = catalog.Find(name)) return TableView{*std::move(entry)};
+  const bool read_optimized = name.table.ends_with("_ro");
+  if (!read_optimized && !name.table.ends_with("_rt")) return std::nullopt;
+  auto entry = catalog.Find({name.database, name.table.substr(0, name.table.rfind('_'))});
+  if (!entry) return std::nullopt;
+  return TableView{*std::move(entry), read_optimized ? ReadOptions::View::kReadOptimized
+                                                     : ReadOptions::View::kSnapshot};
+}
+
+}  // namespace lakelet

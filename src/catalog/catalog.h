@@ -1,0 +1,76 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "table/table.h"
+
+namespace lakelet {
+
+inline constexpr std::string_view kDefaultDatabase = "default";
+
+/// Both parts are in lower case.
+struct TableName {
+  std::string database;
+  std::string table;
+
+  [[nodiscard]] std::string ToString() const { return database + "." + table; }
+};
+
+/// Where a name leads. Everything else about a table is stored with the table.
+struct TableEntry {
+  TableName name;
+  const Format* format = nullptr;
+  std::string location;
+  /// The catalog chose the location, and dropping the table deletes it.
+  bool managed = false;
+};
+
+/// Names for tables. Nothing is cached, so each call sees what other processes have done, and the
+/// const functions write nothing. Database names are in lower case.
+class Catalog {
+ public:
+  virtual ~Catalog() = default;
+
+  [[nodiscard]] virtual std::string_view name() const = 0;
+
+  /// Sorted.
+  [[nodiscard]] virtual std::vector<std::string> Databases() const = 0;
+  [[nodiscard]] virtual bool HasDatabase(const std::string& database) const = 0;
+  [[nodiscard]] virtual std::string DatabaseLocation(const std::string& database) const = 0;
+  virtual void CreateDatabase(const std::string& database) = 0;
+  /// Its tables must have been dropped.
+  virtual void DropDatabase(const std::string& database) = 0;
+  /// Throws Error if DropDatabase would fail even after that.
+  virtual void CheckDatabaseDroppable(const std::string& database) const = 0;
+
+  /// Sorted.
+  [[nodiscard]] virtual std::vector<std::string> Tables(const std::string& database) const = 0;
+  [[nodiscard]] virtual std::optional<TableEntry> Find(const TableName& name) const = 0;
+
+  /// Where a managed table of this name goes. Throws Error (kInvalid) for an unusable name.
+  [[nodiscard]] virtual std::string ManagedLocation(const TableName& name) const = 0;
+
+  /// Names a table that is in storage; `is_new` if the caller has just created it there.
+  /// Throws Error (kAlreadyExists) if the name is taken.
+  virtual void Register(const TableEntry& entry, bool is_new) = 0;
+
+  /// Forgets the name. The caller has already deleted the data, if it is to go.
+  virtual void Unregister(const TableEntry& entry) = 0;
+
+  /// A managed table's folder moves too.
+  virtual void Rename(const TableEntry& entry, const TableName& new_name) = 0;
+};
+
+/// What a name in a query stands for.
+struct TableView {
+  TableEntry entry;
+  ReadOptions::View view = ReadOptions::View::kSnapshot;
+};
+
+/// Finds a table or, where none has the name, the `_ro` or `_rt` view of one.
+std::optional<TableView> FindTableOrView(const Catalog& catalog, const TableName& name);
+
+}  // namespace lakelet

@@ -1,0 +1,229 @@
+#include "catalog/warehouse.h"
+
+#include <algorithm>
+#include <set>
+
+#include <nlohmann/json.hpp>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "catalog/formats.h"
+#include "storage/path.h"
+
+namespace lakelet {
+namespace {
+
+constexpr int kEntryVersion = 1;
+constexpr size_t kMaxNameBytes = 128;
+constexpr std::string_view kEntryFolder = ".lakelet";
+constexpr std::string_view kEntrySuffix = ".json";
+constexpr std::string_view kDatabaseSuffix = ".db";
+
+/// Such a name is one visible folder, and never that of a database.
+bool IsUsableName(std::string_view name) {
+  return !name.empty() && name.size() <= kMaxNameBytes &&
+         std::ranges::all_of(name, [](unsigned char c) {
+           return std::isalnum(c) != 0 || c == '_' || c == '-' || c >= 0x80;
+         });
+}
+
+void CheckName(std::string_view name) {
+  if (!IsUsableName(name)) {
+    Fail(ErrorKind::kInvalid,
+         "`{}` is not a valid name for a table or database: use up to {} letters, digits, _ and -",
+         name, kMaxNameBytes);
+  }
+}
+
+std::optional<std::string> NameBefore(std::string_view suffix, std::string_view file_name) {
+  if (!file_name.ends_with(suffix)) return std::nullopt;
+  file_name.remove_suffix(suffix.size());
+  if (!IsUsableName(file_name)) return std::nullopt;
+  return ToLower(file_name);
+}
+
+std::string ExternalMark(std::string_view location) {
+  return JoinPath(JoinPath(ParentPath(location), kEntryFolder), BaseName(location)) + ".external";
+}
+
+TableEntry ParseEntry(const TableName& name, const std::string& path, const std::string& content) {
+  try {
+    const auto json = nlohmann::json::parse(content);
+    if (const int version = json.at("version"); version != kEntryVersion) {
+      Fail(ErrorKind::kUnsupported, "the catalog entry {} has version {}; this Lakelet reads {}",
+           path, version, kEntryVersion);
+    }
+    const std::string format_name = json.at("format");
+    const Format* format = FindFormat(format_name);
+    if (format == nullptr) {
+      Fail(ErrorKind::kUnsupported, "the catalog entry {} has the unknown format '{}'", path,
+           format_name);
+    }
+    return {name, format, NormalizeLocation(json.at("location").get<std::string>())};
+  } catch (const nlohmann::json::exception& error) {
+    Fail(ErrorKind::kCorrupt, "the catalog entry {} is damaged: {}", path, error.what());
+  }
+}
+
+class Warehouse : public Catalog {
+ public:
+  Warehouse(std::shared_ptr<Storage> storage, std::string folder)
+      : storage_(std::move(storage)), folder_(std::move(folder)) {}
+
+  [[nodiscard]] std::string_view name() const override { return "spark_catalog"; }
+
+  [[nodiscard]] std::vector<std::string> Databases() const override {
+    std::set<std::string> names = {std::string(kDefaultDatabase)};
+    for (const FileInfo& file : storage_->List(folder_)) {
+      const auto database = NameBefore(kDatabaseSuffix, file.name);
+      if (database && file.is_folder) names.insert(*database);
+    }
+    return {names.begin(), names.end()};
+  }
+
+  [[nodiscard]] bool HasDatabase(const std::string& database) const override {
+    return database == kDefaultDatabase ||
+           (IsUsableName(database) && storage_->Stat(DatabaseLocation(database)));
+  }
+
+  [[nodiscard]] std::string DatabaseLocation(const std::string& database) const override {
+    if (database == kDefaultDatabase) return folder_;
+    CheckName(database);
+    return ChildInAnyCase(folder_, database + std::string(kDatabaseSuffix));
+  }
+
+  void CreateDatabase(const std::string& database) override {
+    storage_->CreateFolder(DatabaseLocation(database));
+  }
+
+  void CheckDatabaseDroppable(const std::string& database) const override {
+    if (database == kDefaultDatabase) {
+      Fail(ErrorKind::kInvalid, "the database default cannot be dropped");
+    }
+    const std::string folder = DatabaseLocation(database);
+    for (const FileInfo& file : storage_->List(folder)) {
+      const std::string path = JoinPath(folder, file.name);
+      const bool is_ours = file.name == kEntryFolder || ManagedFormat(path) != nullptr;
+      if (!is_ours && !(file.is_folder && storage_->List(path).empty())) {
+        Fail(ErrorKind::kInvalid, "cannot drop database {}: {} is not one of its managed tables",
+             database, path);
+      }
+    }
+  }
+
+  void DropDatabase(const std::string& database) override {
+    CheckDatabaseDroppable(database);
+    if (!Tables(database).empty()) {
+      Fail(ErrorKind::kInvalid, "database {} is not empty; add CASCADE to drop its tables too",
+           database);
+    }
+    storage_->DeleteTree(DatabaseLocation(database));
+  }
+
+  [[nodiscard]] std::vector<std::string> Tables(const std::string& database) const override {
+    const std::string folder = DatabaseLocation(database);
+    std::set<std::string> names;
+    for (const FileInfo& file : storage_->List(folder)) {
+      if (file.is_folder && ManagedFormat(JoinPath(folder, file.name)) != nullptr) {
+        names.insert(ToLower(file.name));
+      }
+    }
+    for (const FileInfo& file : storage_->List(JoinPath(folder, kEntryFolder))) {
+      if (const auto table = NameBefore(kEntrySuffix, file.name)) names.insert(*table);
+    }
+    return {names.begin(), names.end()};
+  }
+
+  [[nodiscard]] std::optional<TableEntry> Find(const TableName& name) const override {
+    if (!IsUsableName(name.database) || !IsUsableName(name.table)) return std::nullopt;
+    const std::string path = EntryPath(name);
+    if (const auto content = ReadFileIfExists(*storage_, path)) {
+      return ParseEntry(name, path, *content);
+    }
+    std::string location = ManagedLocation(name);
+    const Format* format = ManagedFormat(location);
+    if (format == nullptr) return std::nullopt;
+    return TableEntry{name, format, std::move(location), true};
+  }
+
+  [[nodiscard]] std::string ManagedLocation(const TableName& name) const override {
+    CheckName(name.table);
+    return ChildInAnyCase(DatabaseLocation(name.database), name.table);
+  }
+
+  void Register(const TableEntry& entry, bool is_new) override {
+    if (entry.managed) {
+      storage_->Delete(ExternalMark(entry.location));
+      return;
+    }
+    // Adopting a managed table under a second name leaves it managed under the first.
+    if (is_new ? LooksManaged(entry.location) : entry.location == ManagedLocation(entry.name)) {
+      storage_->Put(ExternalMark(entry.location), "", Durability::kPowerLoss);
+    }
+    const nlohmann::json json = {
+        {"version", kEntryVersion}, {"format", entry.format->name()}, {"location", entry.location}};
+    if (!storage_->PutIfAbsent(EntryPath(entry.name), json.dump() + "\n", Durability::kPowerLoss)) {
+      Fail(ErrorKind::kAlreadyExists, "table {} already exists", entry.name.ToString());
+    }
+  }
+
+  void Unregister(const TableEntry& entry) override {
+    if (entry.managed) return;
+    storage_->Delete(EntryPath(entry.name));
+    if (LooksManaged(entry.location) && !entry.format->IsTable(*storage_, entry.location)) {
+      storage_->Delete(ExternalMark(entry.location));
+    }
+  }
+
+  void Rename(const TableEntry& entry, const TableName& new_name) override {
+    if (!entry.managed) {
+      storage_->Rename(EntryPath(entry.name), EntryPath(new_name));
+      return;
+    }
+    const std::string location = ManagedLocation(new_name);
+    storage_->Rename(entry.location, location);
+    storage_->Delete(ExternalMark(location));
+  }
+
+ private:
+  /// `folder/name`, unless only another spelling of the name is there.
+  [[nodiscard]] std::string ChildInAnyCase(const std::string& folder,
+                                           const std::string& name) const {
+    std::string path = JoinPath(folder, name);
+    if (storage_->Stat(path)) return path;
+    for (const FileInfo& file : storage_->List(folder)) {
+      if (EqualsIgnoreCase(file.name, name)) return JoinPath(folder, file.name);
+    }
+    return path;
+  }
+
+  [[nodiscard]] std::string EntryPath(const TableName& name) const {
+    CheckName(name.table);
+    return JoinPath(JoinPath(DatabaseLocation(name.database), kEntryFolder), name.table)
+        .append(kEntrySuffix);
+  }
+
+  /// Whether a table in this folder would be found by the folder's name.
+  [[nodiscard]] bool LooksManaged(const std::string& location) const {
+    const std::string_view parent = ParentPath(location);
+    return IsUsableName(BaseName(location)) &&
+           (parent == folder_ ||
+            (ParentPath(parent) == folder_ && parent.ends_with(kDatabaseSuffix)));
+  }
+
+  [[nodiscard]] const Format* ManagedFormat(const std::string& location) const {
+    if (!LooksManaged(location) || storage_->Stat(ExternalMark(location))) return nullptr;
+    return DetectFormat(*storage_, location);
+  }
+
+  std::shared_ptr<Storage> storage_;
+  std::string folder_;
+};
+
+}  // namespace
+
+std::unique_ptr<Catalog> OpenWarehouse(std::shared_ptr<Storage> storage, std::string folder) {
+  return std::make_unique<Warehouse>(std::move(storage), std::move(folder));
+}
+
+}  // namespace lakelet

@@ -1,0 +1,76 @@
+#include <algorithm>
+
+#include <arrow/record_batch.h>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "catalog/formats.h"
+#include "sql/command/commands.h"
+#include "sql/statement/parser.h"
+#include "storage/path.h"
+
+namespace lakelet::sql {
+namespace {
+
+std::optional<Procedure> FindProcedure(const Format& format, const std::string& name) {
+  for (Procedure& procedure : format.Procedures()) {
+    if (procedure.name == name) return std::move(procedure);
+  }
+  return std::nullopt;
+}
+
+/// The procedure of any format, which tells where the table is among positional arguments.
+Procedure FindAnyProcedure(const std::string& name) {
+  std::vector<std::string> known;
+  for (const Format* format : Formats()) {
+    if (auto procedure = FindProcedure(*format, name)) return *std::move(procedure);
+    for (const Procedure& procedure : format->Procedures()) known.push_back(procedure.name);
+  }
+  Fail(ErrorKind::kUnsupported, "there is no procedure {}; there are: {}", name, Join(known, ", "));
+}
+
+Options NameArguments(const Call& call, const Procedure& procedure) {
+  const std::vector<std::string>& parameters = procedure.parameters;
+  Options arguments;
+  for (size_t i = 0; i < call.arguments.size(); ++i) {
+    auto [name, value] = call.arguments[i];
+    if (name.empty() && i < parameters.size()) name = parameters[i];
+    if (name != "path" && std::ranges::count(parameters, name) == 0) {
+      Fail(ErrorKind::kInvalid, "{} has no argument {}; it takes: {}", call.procedure,
+           name.empty() ? std::to_string(i + 1) : name, Join(parameters, ", "));
+    }
+    if (value && !arguments.emplace(name, *value).second) {
+      Fail(ErrorKind::kInvalid, "the argument {} of {} is given twice", name, call.procedure);
+    }
+  }
+  return arguments;
+}
+
+TableEntry LocateArgument(const Call& call, const Options& arguments, const Context& context) {
+  const auto table = FindOption(arguments, "table");
+  const auto path = FindOption(arguments, "path");
+  if (table.has_value() == path.has_value()) {
+    Fail(ErrorKind::kInvalid, "{} needs either the argument table or path", call.procedure);
+  }
+  if (table) return LocateTable(context, ParseName(*table)).entry;
+  const std::string location = NormalizeLocation(*path);
+  const Format* format = DetectFormat(*context.environment.storage, location);
+  if (format == nullptr) Fail(ErrorKind::kNotFound, "there is no table at {}", location);
+  return {.format = format, .location = location};
+}
+
+}  // namespace
+
+Result Run(const Call& call, Context& context) {
+  Options arguments = NameArguments(call, FindAnyProcedure(call.procedure));
+  const TableEntry entry = LocateArgument(call, arguments, context);
+  if (!FindProcedure(*entry.format, call.procedure)) {
+    Fail(ErrorKind::kUnsupported, "the {} table {} has no procedure {}", entry.format->name(),
+         DisplayName(entry), call.procedure);
+  }
+  arguments.erase("table");
+  arguments.erase("path");
+  return {StreamOf(OpenTable(context, entry)->Call(call.procedure, arguments))};
+}
+
+}  // namespace lakelet::sql

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "catalog/catalog.h"
+#include "sql/engine.h"
+#include "sql/statement/statement.h"
+
+namespace lakelet::sql {
+
+struct TemporaryView {
+  CreateView definition;
+  /// The database that was current when it was made, in which its names are looked up.
+  std::string database;
+};
+
+/// The state of a session.
+struct Context {
+  Environment environment;
+  /// As the session began. Never changes.
+  Environment initial;
+  std::unique_ptr<Engine> engine;
+  std::unique_ptr<Catalog> catalog;
+  std::string database{kDefaultDatabase};
+  std::map<std::string, TemporaryView> views;
+  Options variables;
+  /// Writing statements since `lakelet.batch.id` was set.
+  int64_t batch_statements = 0;
+};
+
+/// The database that `db` or `catalog.db` names, which need not exist.
+std::string ResolveDatabase(const Context& context, const Name& name);
+
+/// Throws Error (kNotFound) if it does not exist.
+void RequireDatabase(const Context& context, const std::string& database);
+
+/// The table that a name of one to three parts stands for, which need not exist.
+TableName ResolveTableName(const Context& context, const Name& name, const std::string& database);
+
+/// Whether the name has the form format.`path`.
+bool IsPathName(const Name& name);
+
+/// Finds a table by name or by path. Throws Error (kNotFound), naming it.
+TableView LocateTable(const Context& context, const Name& name, const std::string& database);
+
+/// The table that a statement other than a query names: no temporary view.
+TableView LocateTable(const Context& context, const Name& name);
+
+/// Like LocateTable, but refuses a read-optimized view.
+TableEntry LocateTarget(const Context& context, const Name& name);
+
+std::unique_ptr<Table> OpenTable(const Context& context, const TableEntry& entry);
+
+/// `db.t`, or the location of a table that was named by path.
+std::string DisplayName(const TableEntry& entry);
+
+/// The view that this name stands for, or null.
+const TemporaryView* FindView(const Context& context, const Name& name);
+
+}  // namespace lakelet::sql

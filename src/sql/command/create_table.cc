@@ -1,0 +1,186 @@
+#include <algorithm>
+
+#include <arrow/type.h>
+#include <fmt/format.h>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "catalog/formats.h"
+#include "sql/command/commands.h"
+#include "sql/command/lower_insert.h"
+#include "sql/command/statement_tables.h"
+#include "storage/path.h"
+
+namespace lakelet::sql {
+namespace {
+
+const Format& ChooseFormat(const CreateTable& create, const Format* implied) {
+  std::vector<std::string> names;
+  for (const Format* format : Formats()) names.emplace_back(format->name());
+  if (create.format.empty()) {
+    if (implied != nullptr) return *implied;
+    Fail(ErrorKind::kInvalid, "CREATE TABLE needs USING {}", Join(names, " or "));
+  }
+  // Spark also takes a data source's package, such as org.apache.hudi.
+  const Format* format = FindFormat(SplitText(create.format, '.').back());
+  if (format == nullptr) {
+    Fail(ErrorKind::kUnsupported, "CREATE TABLE USING {} is not supported; use {}", create.format,
+         Join(names, " or "));
+  }
+  return *format;
+}
+
+/// Checks that the statement describes the table that is there, if it describes one at all.
+void CheckSameColumns(const CreateTable& create, const TableDefinition& stored) {
+  const auto describe = [](const arrow::FieldVector& fields) {
+    std::vector<std::string> columns;
+    for (const FieldPtr& field : fields) {
+      columns.push_back(ToLower(field->name() + " " + SqlTypeName(*field)));
+    }
+    std::ranges::sort(columns);
+    return Join(columns, ", ");
+  };
+  const std::string columns = describe(stored.schema->fields());
+  if (create.columns.size() > create.partition_columns.size() &&
+      describe(create.columns) != columns) {
+    Fail(ErrorKind::kInvalid,
+         "the table at {} has other columns ({}); leave the column list out to adopt it",
+         stored.location, columns);
+  }
+  const std::string partitions = Join(stored.partition_columns, ", ");
+  if (!create.partition_columns.empty() &&
+      !EqualsIgnoreCase(Join(create.partition_columns, ", "), partitions)) {
+    Fail(ErrorKind::kInvalid, "the table at {} is partitioned by ({})", stored.location,
+         partitions);
+  }
+}
+
+void Adopt(const CreateTable& create, const TableEntry& entry, Context& context) {
+  const auto table = OpenTable(context, entry);
+  const TableDefinition& stored = table->definition();
+  CheckSameColumns(create, stored);
+  ChangeProperties change;
+  for (const auto& given : create.properties) {
+    const auto is_given = [&](const auto& property) {
+      return EqualsIgnoreCase(property.first, given.first) &&
+             EqualsIgnoreCase(property.second, given.second);
+    };
+    if (std::ranges::none_of(stored.properties, is_given)) change.set.insert(given);
+  }
+  if (create.comment && *create.comment != stored.comment) change.set["comment"] = *create.comment;
+  if (!change.set.empty()) table->Alter(std::vector<TableChange>{change});
+  context.catalog->Register(entry, false);
+}
+
+TableDefinition Describe(const CreateTable& create, const TableEntry& entry,
+                         const arrow::FieldVector& columns) {
+  if (columns.empty()) {
+    Fail(ErrorKind::kInvalid,
+         "table {} needs columns or AS query: there is no table to adopt at {}",
+         entry.name.ToString(), entry.location);
+  }
+  for (auto column = columns.begin(); column != columns.end(); ++column) {
+    const auto same_name = [&](const FieldPtr& other) {
+      return EqualsIgnoreCase(other->name(), (*column)->name());
+    };
+    if (std::any_of(columns.begin(), column, same_name)) {
+      Fail(ErrorKind::kInvalid, "table {} would have two columns named {}", entry.name.ToString(),
+           (*column)->name());
+    }
+  }
+  return {.database = entry.name.database,
+          .name = entry.name.table,
+          .location = entry.location,
+          .schema = arrow::schema(columns),
+          .partition_columns = create.partition_columns,
+          .properties = create.properties,
+          .comment = create.comment.value_or("")};
+}
+
+Result CreateNew(const CreateTable& create, const TableEntry& entry, Context& context) {
+  const auto tables = std::make_shared<StatementTables>(context);
+  const bool has_query = !create.query.empty();
+  if (has_query && !create.columns.empty()) {
+    Fail(ErrorKind::kInvalid, "CREATE TABLE AS takes its columns and their types from the query");
+  }
+  const arrow::FieldVector columns =
+      has_query ? context.engine->Columns(tables->QueryOf(create.query)) : create.columns;
+  const TableDefinition definition =
+      entry.format->Define(context.environment, Describe(create, entry, columns));
+
+  const auto transaction = entry.format->Create(context.environment, definition);
+  if (has_query) {
+    const std::string select = LowerCreateAs(create.query, columns, definition);
+    context.engine->Feed(tables->QueryOf(select), definition.schema, *transaction);
+  }
+  CommitResult commit = transaction->Commit();
+  try {
+    context.catalog->Register(entry, true);
+  } catch (const Error& error) {
+    if (error.kind() == ErrorKind::kAlreadyExists) {
+      entry.format->Drop(context.environment, entry.location);
+    }
+    throw;
+  }
+  if (!has_query) return {.notes = std::move(commit.notes)};
+  return {.commit = std::move(commit)};
+}
+
+/// The statement that LIKE abbreviates.
+CreateTable ExpandLike(CreateTable create, const Context& context) {
+  const TableEntry model = LocateTable(context, create.like).entry;
+  const TableDefinition definition = OpenTable(context, model)->definition();
+  if (create.format.empty()) create.format = model.format->name();
+  create.columns = definition.schema->fields();
+  create.partition_columns = definition.partition_columns;
+  create.properties = Overlay(definition.properties, create.properties);
+  create.like.clear();
+  return create;
+}
+
+void CheckLocation(const Context& context, const TableEntry& entry) {
+  const std::string database = context.catalog->DatabaseLocation(entry.name.database) + "/";
+  if (entry.location == "/" || database.starts_with(entry.location + "/")) {
+    Fail(ErrorKind::kInvalid, "a table at {} would contain the warehouse's other tables",
+         entry.location);
+  }
+}
+
+}  // namespace
+
+Result Run(const CreateTable& create, Context& context) {
+  if (!create.like.empty()) return Run(ExpandLike(create, context), context);
+  if (create.external && !create.location) {
+    Fail(ErrorKind::kInvalid, "CREATE EXTERNAL TABLE needs a LOCATION");
+  }
+  TableEntry entry{.name = ResolveTableName(context, create.name, context.database),
+                   .managed = !create.location};
+  RequireDatabase(context, entry.name.database);
+  entry.location = context.catalog->ManagedLocation(entry.name);
+  const Format* present = nullptr;
+  if (create.location) {
+    entry.location = NormalizeLocation(*create.location);
+    CheckLocation(context, entry);
+    if (create.query.empty()) present = DetectFormat(*context.environment.storage, entry.location);
+  }
+
+  // A table that only its folder's name has put in the catalog can still be adopted.
+  const auto existing = context.catalog->Find(entry.name);
+  if (existing &&
+      !(present != nullptr && existing->managed && existing->location == entry.location)) {
+    if (create.if_not_exists) return {};
+    Fail(ErrorKind::kAlreadyExists, "table {} already exists", entry.name.ToString());
+  }
+  entry.format = &ChooseFormat(create, present);
+  try {
+    if (present == nullptr) return CreateNew(create, entry, context);
+    Adopt(create, entry, context);
+  } catch (const Error& error) {
+    const bool lost_race = error.kind() == ErrorKind::kAlreadyExists && create.if_not_exists &&
+                           context.catalog->Find(entry.name);
+    if (!lost_race) throw;
+  }
+  return {};
+}
+
+}  // namespace lakelet::sql

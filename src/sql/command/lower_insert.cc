@@ -1,0 +1,128 @@
+#include "sql/command/lower_insert.h"
+
+#include <algorithm>
+
+#include <arrow/type.h>
+#include <fmt/format.h>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "sql/command/partition_values.h"
+#include "sql/command/sql_text.h"
+#include "sql/dialect/lexer.h"
+
+namespace lakelet::sql {
+namespace {
+
+/// The source is `s`, and its columns are numbered, so that their own names do not matter.
+std::string SourceColumn(size_t position) { return fmt::format("s.c{}", position); }
+
+std::string SelectFrom(const std::vector<std::string>& values, std::string_view source,
+                       size_t source_width) {
+  std::vector<std::string> names;
+  for (size_t i = 0; i < source_width; ++i) names.push_back(fmt::format("c{}", i));
+  return fmt::format("SELECT {} FROM ({}) AS s({})", Join(values, ", "), source, Join(names, ", "));
+}
+
+/// The table column that each source column goes to. `values` holds those from PARTITION.
+std::vector<int> TargetColumns(const std::vector<std::string>& names,
+                               const std::vector<std::string>& values,
+                               const TableDefinition& table) {
+  std::vector<int> targets;
+  for (const std::string& name : names) {
+    const int column = RequireColumn(table, name);
+    if (!values[column].empty() || std::ranges::count(targets, column) > 0) {
+      Fail(ErrorKind::kInvalid, "INSERT gives the column {} twice", name);
+    }
+    targets.push_back(column);
+  }
+  for (int column = 0; names.empty() && column < std::ssize(values); ++column) {
+    if (values[column].empty()) targets.push_back(column);
+  }
+  return targets;
+}
+
+void CheckWidth(size_t width, const std::vector<int>& targets, const TableDefinition& table) {
+  if (width == targets.size()) return;
+  std::vector<std::string> names;
+  for (const int column : targets) names.push_back(table.schema->field(column)->name());
+  Fail(ErrorKind::kInvalid, "cannot insert {} values into the {} columns ({}) of table {}", width,
+       targets.size(), Join(names, ", "), table.name);
+}
+
+/// Literals of one shape keep their values when they share a column. Other expressions have none.
+std::optional<std::string> LiteralShape(const Fragment& value) {
+  constexpr size_t kMaxDigits = 18;
+  const std::string_view number = std::string_view(value).substr(value.starts_with('-') ? 1 : 0);
+  if (number.size() <= kMaxDigits && number.find_first_not_of("0123456789.") == std::string::npos) {
+    return std::string(number.size() - std::min(number.find('.'), number.size()), '0');
+  }
+  const std::vector<Token> tokens = Tokenize(value);
+  if (tokens.size() == 2 && tokens[0].kind == Token::Kind::kString) return "'";
+  return std::nullopt;
+}
+
+bool HasOneShape(const std::vector<std::vector<Fragment>>& rows, size_t position) {
+  std::optional<std::string> common;
+  for (const auto& row : rows) {
+    if (EqualsIgnoreCase(row[position], "NULL")) continue;
+    const auto shape = LiteralShape(row[position]);
+    if (!shape || (common && shape != common)) return false;
+    common = shape;
+  }
+  return common.has_value();
+}
+
+/// Each value is cast by itself: finding a common type first could change it, as from 1 to '1.0'.
+/// Columns where that cannot happen are left to one cast, which keeps long lists quick.
+std::string ValuesList(std::vector<std::vector<Fragment>> rows, const std::vector<int>& targets,
+                       const arrow::Schema& schema) {
+  for (size_t position = 0; position < targets.size(); ++position) {
+    if (HasOneShape(rows, position)) continue;
+    for (auto& row : rows) row[position] = Stored(row[position], *schema.field(targets[position]));
+  }
+  std::vector<std::string> texts;
+  texts.reserve(rows.size());
+  for (const auto& row : rows) texts.push_back("(" + Join(row, ", ") + ")");
+  return "VALUES " + Join(texts, ", ");
+}
+
+}  // namespace
+
+std::string LowerInsert(const Insert& insert, const std::vector<std::string>& query_columns,
+                        const TableDefinition& table) {
+  const arrow::Schema& schema = *table.schema;
+  std::vector<std::string> values(schema.num_fields());
+  for (const auto& [field, expression] : PartitionExpressions(table, insert.partition)) {
+    values[schema.GetFieldIndex(field->name())] = expression;
+  }
+  const std::vector<int> targets =
+      TargetColumns(insert.by_name ? query_columns : insert.columns, values, table);
+  if (insert.rows.empty()) CheckWidth(query_columns.size(), targets, table);
+  for (const auto& row : insert.rows) CheckWidth(row.size(), targets, table);
+
+  const bool one_row = insert.rows.size() == 1;
+  for (size_t position = 0; position < targets.size(); ++position) {
+    values[targets[position]] = Stored(one_row ? insert.rows[0][position] : SourceColumn(position),
+                                       *schema.field(targets[position]));
+  }
+  for (int column = 0; column < schema.num_fields(); ++column) {
+    if (values[column].empty()) values[column] = Stored("NULL", *schema.field(column));
+  }
+  if (one_row) return "SELECT " + Join(values, ", ");
+  return SelectFrom(values,
+                    insert.rows.empty() ? insert.query : ValuesList(insert.rows, targets, schema),
+                    targets.size());
+}
+
+std::string LowerCreateAs(const Fragment& query, const std::vector<FieldPtr>& columns,
+                          const TableDefinition& table) {
+  std::vector<std::string> values;
+  for (const FieldPtr& field : table.schema->fields()) {
+    const auto position = FindField(columns, field->name());
+    values.push_back(Stored(position ? SourceColumn(*position) : "NULL", *field));
+  }
+  return SelectFrom(values, query, columns.size());
+}
+
+}  // namespace lakelet::sql

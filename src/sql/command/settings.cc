@@ -1,0 +1,153 @@
+#include "sql/command/settings.h"
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include <fmt/format.h>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "catalog/formats.h"
+#include "sql/command/commands.h"
+#include "sql/command/spark_settings.h"
+#include "sql/dialect/settings.h"
+#include "sql/secrets.h"
+
+namespace lakelet::sql {
+namespace {
+
+constexpr std::string_view kTimeZoneKey = "spark.sql.session.timeZone";
+constexpr std::string_view kOverwriteModeKey = "spark.sql.sources.partitionOverwriteMode";
+constexpr std::string_view kMemoryLimitKey = "memory_limit";
+constexpr std::string_view kBatchIdKey = "lakelet.batch.id";
+constexpr std::string_view kBatchStatementKey = "lakelet.batch.statement";
+
+constexpr std::array kOwnKeys = {kTimeZoneKey, kOverwriteModeKey, kMemoryLimitKey, kBatchIdKey,
+                                 kWarehouseKey};
+
+/// The spelling under which a key is kept.
+std::string CanonicalKey(std::string_view key) {
+  for (const std::string_view prefix : {"hiveconf:", "spark:"}) {
+    if (key.starts_with(prefix)) key.remove_prefix(prefix.size());
+  }
+  // spark-submit passes on only keys that start with `spark.`.
+  if (key.starts_with("spark.hoodie.")) key.remove_prefix(key.find('.') + 1);
+  if (EqualsIgnoreCase(key, "TimeZone")) return std::string(kTimeZoneKey);
+  for (const std::string_view own : kOwnKeys) {
+    if (EqualsIgnoreCase(key, own)) return std::string(own);
+  }
+  return std::string(key);
+}
+
+int64_t ParseMemoryLimit(const std::string& text) {
+  static const std::map<std::string, double> kUnits = {
+      {"mb", 1e6},     {"gb", 1e9},     {"tb", 1e12},  {"mib", 0x1p20},
+      {"gib", 0x1p30}, {"tib", 0x1p40}, {"m", 0x1p20}, {"g", 0x1p30}};
+  constexpr double kSmallest = 64e6;
+  constexpr double kLargest = 0x1p60;
+  const size_t digits = std::min(text.find_first_not_of("0123456789."), text.size());
+  const auto number = ParseNumber<double>(text.substr(0, digits));
+  const auto unit = kUnits.find(ToLower(Trim(text.substr(digits))));
+  if (!number || unit == kUnits.end() || *number * unit->second < kSmallest) {
+    Fail(ErrorKind::kInvalid,
+         "memory_limit must be a size of at least 64MB, such as 2GiB, not '{}'", text);
+  }
+  return static_cast<int64_t>(std::min(*number * unit->second, kLargest));
+}
+
+/// Half is for queries and a quarter for rows waiting to be written. The rest is for the row
+/// groups being merged and encoded.
+void LimitMemory(Context& context, const std::optional<std::string>& value) {
+  const int64_t bytes = value ? ParseMemoryLimit(*value) : 0;
+  context.engine->Configure(kMemoryLimitKey,
+                            value ? std::optional(fmt::format("{}B", bytes / 2)) : std::nullopt);
+  context.environment.write_buffer_bytes = value ? bytes / 4 : context.initial.write_buffer_bytes;
+}
+
+void SetTimeZone(Context& context, const std::optional<std::string>& value) {
+  try {
+    context.engine->Configure("TimeZone",
+                              value ? std::optional(DuckZoneName(*value)) : std::nullopt);
+  } catch (const Error& error) {
+    if (error.kind() == ErrorKind::kCancelled) throw;
+    Fail(ErrorKind::kInvalid, "{} is '{}', which is no known time zone; name one like Asia/Kolkata",
+         kTimeZoneKey, value.value_or(""));
+  }
+}
+
+void CheckSetting(const std::string& key, const std::string& value) {
+  if (key == kOverwriteModeKey && !EqualsIgnoreCase(value, "static") &&
+      !EqualsIgnoreCase(value, "dynamic")) {
+    Fail(ErrorKind::kInvalid, "{} is static or dynamic, not '{}'", key, value);
+  }
+  if (ToLower(key).starts_with("lakelet.") && key != kBatchIdKey) {
+    Fail(ErrorKind::kInvalid, "there is no setting {}", key);
+  }
+  CheckSparkSetting(key, value);
+  for (const Format* format : Formats()) format->CheckSetting(key, value);
+}
+
+}  // namespace
+
+void ApplySetting(Context& context, const std::string& given_key,
+                  const std::optional<std::string>& value) {
+  const std::string key = CanonicalKey(given_key);
+  if (value) CheckSetting(key, *value);
+  if (key == kTimeZoneKey) SetTimeZone(context, value);
+  if (key == kMemoryLimitKey) LimitMemory(context, value);
+  if (key == kBatchIdKey) context.batch_statements = 0;
+  Options& settings = context.environment.settings;
+  settings.erase(given_key);
+  settings.erase(key);
+  if (value) settings[key] = *value;
+}
+
+bool OverwritesStatically(const Context& context) {
+  return EqualsIgnoreCase(GetOption(context.environment.settings, kOverwriteModeKey), "static");
+}
+
+void NumberBatchStatement(Context& context) {
+  context.environment.settings[std::string(kBatchStatementKey)] =
+      std::to_string(context.batch_statements++);
+}
+
+Result Run(const Set& set, Context& context) {
+  if (const std::string_view prefix = "hivevar:"; set.key.starts_with(prefix)) {
+    context.variables[set.key.substr(prefix.size())] = set.value;
+  } else if (CanonicalKey(set.key) == kWarehouseKey) {
+    Fail(ErrorKind::kInvalid, "{} is fixed when the session starts; use --warehouse", set.key);
+  } else {
+    ApplySetting(context, set.key, set.value);
+  }
+  return {};
+}
+
+Result Run(const ShowSettings& show, Context& context) {
+  Options settings = context.environment.settings;
+  settings.erase(std::string(kBatchStatementKey));
+  for (const auto& [name, value] : context.variables) settings["hivevar:" + name] = value;
+  std::vector<TextRow> rows;
+  for (const auto& [key, value] : settings) {
+    if (show.key.empty() || key == CanonicalKey(show.key)) {
+      rows.push_back({key, Redacted(key, value)});
+    }
+  }
+  if (rows.empty() && !show.key.empty()) rows.push_back({show.key, "<undefined>"});
+  return {StreamOf({"key", "value"}, rows)};
+}
+
+Result Run(const Reset& reset, Context& context) {
+  const auto is_reset = [&](const std::string& key) {
+    return reset.key.empty() || CanonicalKey(key) == CanonicalKey(reset.key);
+  };
+  for (const auto& [key, value] : Options(context.environment.settings)) {
+    if (is_reset(key)) ApplySetting(context, key, std::nullopt);
+  }
+  for (const auto& [key, value] : context.initial.settings) {
+    if (is_reset(key)) ApplySetting(context, key, value);
+  }
+  return {};
+}
+
+}  // namespace lakelet::sql

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "sql/command/context.h"
+
+namespace lakelet::sql {
+
+inline constexpr std::string_view kWarehouseKey = "spark.sql.warehouse.dir";
+
+/// Checks a setting and puts it into effect; without a value, removes it.
+void ApplySetting(Context& context, const std::string& key,
+                  const std::optional<std::string>& value);
+
+/// Whether INSERT OVERWRITE replaces partitions that it does not write, too.
+bool OverwritesStatically(const Context& context);
+
+/// Tells the format which of its batch's writing statements is about to run.
+void NumberBatchStatement(Context& context);
+
+}  // namespace lakelet::sql

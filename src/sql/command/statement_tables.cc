@@ -1,0 +1,111 @@
+#include "sql/command/statement_tables.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "catalog/formats.h"
+#include "sql/command/plain_files.h"
+#include "sql/command/sql_text.h"
+#include "storage/path.h"
+
+namespace lakelet::sql {
+namespace {
+
+bool WantsLatest(const ReadOptions& options) {
+  return options.view == ReadOptions::View::kSnapshot && !options.as_of;
+}
+
+void RequireLatest(const ReadOptions& options, std::string_view name) {
+  if (!WantsLatest(options)) Fail(ErrorKind::kInvalid, "{} has no history to read", name);
+}
+
+}  // namespace
+
+const Table& StatementTables::Open(const TableEntry& entry) {
+  std::unique_ptr<Table>& table = tables_[entry.location];
+  if (!table) table = OpenTable(context_, entry);
+  return *table;
+}
+
+Transaction& StatementTables::Begin(const TableEntry& entry, const WriteOptions& options) {
+  transaction_ = Open(entry).Begin(options);
+  written_location_ = entry.location;
+  snapshots_.clear();
+  return *transaction_;
+}
+
+Subquery StatementTables::QueryOf(std::string text) {
+  return QueryOf(std::move(text), {context_.database});
+}
+
+Subquery StatementTables::QueryOf(std::string text, Scope scope) {
+  return {std::move(text), [self = shared_from_this(), scope = std::move(scope)](
+                               const Name& name, const ReadOptions& options) {
+            return self->Resolve(name, options, scope);
+          }};
+}
+
+Relation StatementTables::Resolve(const Name& name, ReadOptions options, const Scope& scope) {
+  const TemporaryView* view = FindView(context_, name);
+  if (view != nullptr && std::ranges::count(scope.views, view->definition.name) == 0) {
+    return Expand(*view, options, scope);
+  }
+  // DuckDB's FROM 'file.csv'.
+  if (name.size() == 1 && name[0].find('.') != std::string::npos) return {};
+  if (name.size() == 2 && IsFileFormat(name[0]) &&
+      (IsPathName(name) || !context_.catalog->HasDatabase(ToLower(name[0])))) {
+    return Read(DataSource{name[0], name[1]}, options);
+  }
+  const TableView found = LocateTable(context_, name, scope.database);
+  if (options.view == ReadOptions::View::kSnapshot) options.view = found.view;
+  return Read(found.entry, options);
+}
+
+Relation StatementTables::Expand(const TemporaryView& view, const ReadOptions& options,
+                                 Scope scope) {
+  const CreateView& definition = view.definition;
+  if (const auto* source = std::get_if<DataSource>(&definition.body)) return Read(*source, options);
+  RequireLatest(options, definition.name);
+  scope.database = view.database;
+  scope.views.push_back(definition.name);
+  std::string text = std::get<Fragment>(definition.body);
+  if (!definition.columns.empty()) {
+    text = fmt::format("SELECT * FROM ({}) AS v({})", text, JoinNames(definition.columns, ", "));
+  }
+  return QueryOf(std::move(text), std::move(scope));
+}
+
+Relation StatementTables::Read(const DataSource& source, const ReadOptions& options) {
+  const Format* format = FindFormat(source.format);
+  if (format == nullptr) {
+    RequireLatest(options, source.path);
+    // Finding the columns of a text file reads all of it, so that is done once.
+    const auto key = std::tuple(source.format, source.path, source.options, source.columns);
+    if (!files_.contains(key)) files_[key] = ReadPlainFiles(context_, source);
+    return files_[key];
+  }
+  if (!source.options.empty() || !source.columns.empty()) {
+    Fail(ErrorKind::kUnsupported, "a view USING {} takes a path, and no columns or other options",
+         source.format);
+  }
+  return Read(TableEntry{.format = format, .location = NormalizeLocation(source.path)}, options);
+}
+
+Scan StatementTables::Read(const TableEntry& entry, const ReadOptions& options) {
+  SnapshotPtr& snapshot =
+      snapshots_[{entry.location, options.view, options.as_of, options.begin, options.end}];
+  if (!snapshot) {
+    const bool is_written = entry.location == written_location_ && WantsLatest(options);
+    snapshot = is_written ? transaction_->ReadSnapshot() : Open(entry).Read(options);
+  }
+  return {snapshot, DisplayName(entry)};
+}
+
+Subquery QueryOf(const Context& context, std::string text) {
+  return std::make_shared<StatementTables>(context)->QueryOf(std::move(text));
+}
+
+}  // namespace lakelet::sql

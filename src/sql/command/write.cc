@@ -1,0 +1,156 @@
+#include <functional>
+
+#include <fmt/format.h>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "sql/command/changed_row.h"
+#include "sql/command/commands.h"
+#include "sql/command/lower_insert.h"
+#include "sql/command/lower_merge.h"
+#include "sql/command/partition_values.h"
+#include "sql/command/settings.h"
+#include "sql/command/statement_tables.h"
+
+namespace lakelet::sql {
+namespace {
+
+using Operation = WriteOptions::Operation;
+
+/// An exclusive attempt can lose only to a writer that takes no lock.
+constexpr int kMaxAttempts = 5;
+
+/// How a statement writes. Both parts run again for each attempt, on the table as it then is.
+struct WritePlan {
+  std::function<WriteOptions(const TableDefinition&)> options;
+  /// Gives the query for bridge/feed.h. Unset if the statement adds no rows.
+  std::function<std::string(const TableDefinition&, const DescribeColumns&)> lower;
+};
+
+CommitResult Attempt(Context& context, const Target& target, const WritePlan& plan,
+                     bool exclusive) {
+  const auto tables = std::make_shared<StatementTables>(context);
+  const TableEntry entry = LocateTarget(context, target.name);
+  const TableDefinition& table = tables->Open(entry).definition();
+  WriteOptions options = plan.options(table);
+  options.exclusive = exclusive;
+  Transaction& transaction = tables->Begin(entry, options);
+  if (plan.lower) {
+    const std::string query = plan.lower(table, [&](const std::string& part) {
+      return context.engine->ColumnNames(
+          tables->QueryOf(target.with.empty() ? part : target.with + " (" + part + ")"));
+    });
+    context.engine->Feed(tables->QueryOf(query), table.schema, transaction);
+  }
+  context.environment.CheckCancelled();
+  return transaction.Commit();
+}
+
+Result Write(Context& context, const Target& target, const WritePlan& plan) {
+  for (int attempt = 1;; ++attempt) {
+    try {
+      return {.commit = Attempt(context, target, plan, attempt > 1)};
+    } catch (const Error& error) {
+      if (error.kind() != ErrorKind::kConflict || attempt == kMaxAttempts) throw;
+    }
+  }
+}
+
+auto Plainly(Operation operation) {
+  return [operation](const TableDefinition&) { return WriteOptions{operation}; };
+}
+
+/// The target under a name that no common table expression can hide.
+Target Qualified(const Context& context, Target target) {
+  if (target.name.size() == 1 && FindView(context, target.name) == nullptr) {
+    target.name.insert(target.name.begin(), context.database);
+  }
+  return target;
+}
+
+std::string SelectChanges(const Target& target, const RowLowering& rows, const ChangedRow& row,
+                          const Fragment& condition) {
+  return fmt::format("{} SELECT {}, {} FROM {}{}", target.with, Join(row.Columns(), ", "),
+                     rows.Address(), rows.From(),
+                     condition.empty() ? "" : " WHERE (" + condition + ")");
+}
+
+WriteOptions OverwriteOptions(const Insert& insert, const TableDefinition& table,
+                              const Context& context) {
+  WriteOptions options{Operation::kOverwrite};
+  PartitionSpec named = EvaluatePartition(context, table, insert.partition);
+  if (named.size() == table.partition_columns.size() || OverwritesStatically(context)) {
+    options.replaced.push_back(std::move(named));
+  }
+  return options;
+}
+
+Result RemovePartitions(Context& context, const Name& name, Operation operation,
+                        const std::vector<PartitionClause>& clauses) {
+  return Write(context, {name}, {[&](const TableDefinition& table) {
+                 WriteOptions options{operation};
+                 for (const PartitionClause& clause : clauses) {
+                   RequireValues(clause);
+                   options.replaced.push_back(EvaluatePartition(context, table, clause));
+                 }
+                 return options;
+               }});
+}
+
+}  // namespace
+
+Result Run(const Insert& insert, Context& context) {
+  const auto options = [&](const TableDefinition& table) {
+    return insert.overwrite ? OverwriteOptions(insert, table, context) : WriteOptions{};
+  };
+  const auto lower = [&](const TableDefinition& table, const DescribeColumns& describe) {
+    const auto columns = insert.rows.empty() ? describe(insert.query) : std::vector<std::string>();
+    return insert.target.with + " " + LowerInsert(insert, columns, table);
+  };
+  return Write(context, insert.target, {options, lower});
+}
+
+Result Run(const Update& update, Context& context) {
+  const Target target = Qualified(context, update.target);
+  const auto lower = [&](const TableDefinition& table, const DescribeColumns&) {
+    const RowLowering rows(target, table);
+    if (const auto key = rows.FirstAssigned(update.assignments, table.key_columns, false)) {
+      Fail(ErrorKind::kInvalid,
+           "cannot update the key column {} of table {}; insert the new row and delete the old",
+           *key, table.name);
+    }
+    return SelectChanges(target, rows, rows.Updated(update.assignments), update.condition);
+  };
+  return Write(context, target, {Plainly(Operation::kUpdate), lower});
+}
+
+Result Run(const Delete& deletion, Context& context) {
+  const Target target = Qualified(context, deletion.target);
+  const auto lower = [&](const TableDefinition& table, const DescribeColumns&) {
+    const RowLowering rows(target, table);
+    return SelectChanges(target, rows, rows.Deleted(), deletion.condition);
+  };
+  return Write(context, target, {Plainly(Operation::kDelete), lower});
+}
+
+Result Run(const Merge& merge, Context& context) {
+  Merge qualified = merge;
+  qualified.target = Qualified(context, merge.target);
+  const bool is_table = !merge.source_name.empty() && merge.target.with.empty() &&
+                        !IsPathName(merge.source_name) &&
+                        FindView(context, merge.source_name) == nullptr;
+  const auto lower = [&](const TableDefinition& table, const DescribeColumns& describe) {
+    return LowerMerge(qualified, is_table, table, describe);
+  };
+  return Write(context, qualified.target, {Plainly(Operation::kMerge), lower});
+}
+
+Result Run(const Truncate& truncate, Context& context) {
+  return RemovePartitions(context, truncate.name, Operation::kOverwrite, {truncate.partition});
+}
+
+Result Run(const DropPartitions& drop, Context& context) {
+  return RemovePartitions(context, drop.name, Operation::kDropPartitions, drop.partitions);
+}
+
+}  // namespace lakelet::sql

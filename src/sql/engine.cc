@@ -1,0 +1,297 @@
+#include "sql/engine.h"
+
+#include <arrow/c/bridge.h>
+#include <arrow/record_batch.h>
+#include <duckdb/common/arrow/arrow_converter.hpp>
+#include <duckdb/common/type_visitor.hpp>
+#include <duckdb/common/vector_operations/vector_operations.hpp>
+#include <duckdb/function/table/arrow/arrow_duck_schema.hpp>
+#include <duckdb/main/client_context.hpp>
+#include <duckdb/main/connection.hpp>
+#include <duckdb/main/database.hpp>
+#include <duckdb/main/query_result_stream.hpp>
+#include <duckdb/parser/statement/explain_statement.hpp>
+#include <duckdb/parser/statement/select_statement.hpp>
+#include <duckdb/parser/tableref/subqueryref.hpp>
+
+#include "base/arrow_status.h"
+#include "base/parallel.h"
+#include "sql/bridge/errors.h"
+#include "sql/bridge/feed.h"
+#include "sql/bridge/scan.h"
+#include "sql/bridge/types.h"
+#include "sql/dialect/dialect.h"
+#include "sql/plan_text.h"
+#include "storage/path.h"
+
+namespace lakelet::sql {
+namespace {
+
+using StatementPtr = duckdb::unique_ptr<duckdb::SQLStatement>;
+
+/// Runs calls into DuckDB, turning its exceptions into ours.
+template <typename Action>
+auto Guarded(const Action& action) {
+  try {
+    return action();
+  } catch (const Error&) {
+    throw;
+  } catch (const std::exception& error) {
+    ThrowFromDuckDb(duckdb::ErrorData(error));
+  }
+}
+
+template <typename QueryResult>
+void CheckResult(const QueryResult& result) {
+  if (result.HasError()) ThrowFromDuckDb(result.GetErrorObject());
+}
+
+StatementPtr TranslateQuery(duckdb::Connection& connection, const Subquery& query);
+
+duckdb::unique_ptr<duckdb::SelectStatement> TranslateSelect(duckdb::Connection& connection,
+                                                            const Subquery& query) {
+  StatementPtr statement = TranslateQuery(connection, query);
+  if (statement->type != duckdb::StatementType::SELECT_STATEMENT) {
+    Fail(ErrorKind::kInvalid, "expected a query that gives rows");
+  }
+  return duckdb::unique_ptr_cast<duckdb::SQLStatement, duckdb::SelectStatement>(
+      std::move(statement));
+}
+
+StatementPtr TranslateQuery(duckdb::Connection& connection, const Subquery& query) {
+  const auto resolve = [&](const TableMention& mention) -> duckdb::unique_ptr<duckdb::TableRef> {
+    const Relation relation = query.resolve(mention.name, mention.options);
+    if (const auto* scan = std::get_if<Scan>(&relation)) return ScanOf(scan->snapshot, scan->name);
+    if (const auto* subquery = std::get_if<Subquery>(&relation)) {
+      return duckdb::make_uniq<duckdb::SubqueryRef>(TranslateSelect(connection, *subquery));
+    }
+    return nullptr;
+  };
+  return Translate(connection, query.text, resolve);
+}
+
+duckdb::LogicalType PrintableType(const duckdb::LogicalType& type) {
+  using Id = duckdb::LogicalTypeId;
+  return duckdb::TypeVisitor::VisitReplace(type, [](const duckdb::LogicalType& part) {
+    switch (part.id()) {
+      case Id::TIMESTAMP_TZ:
+        return duckdb::LogicalType(Id::TIMESTAMP);
+      case Id::VARIANT:
+        return duckdb::LogicalType::JSON();
+      case Id::ARRAY:
+        return duckdb::LogicalType::LIST(duckdb::ArrayType::GetChildType(part));
+      case Id::UNION:
+      case Id::UHUGEINT:
+        return duckdb::LogicalType(Id::VARCHAR);
+      case Id::SQLNULL:
+      case Id::BOOLEAN:
+      case Id::VARCHAR:
+      case Id::BLOB:
+      case Id::DATE:
+      case Id::TIMESTAMP:
+        return part;
+      default:
+        return part.IsNumeric() || part.IsNested() ? part : duckdb::LogicalType(Id::VARCHAR);
+    }
+  });
+}
+
+duckdb::LogicalType JsonType(const duckdb::LogicalType& type) {
+  using Id = duckdb::LogicalTypeId;
+  return duckdb::TypeVisitor::VisitReplace(type, [](const duckdb::LogicalType& part) {
+    if (part.id() == Id::STRUCT) {
+      auto members = duckdb::StructType::GetChildTypes(part);
+      std::ranges::sort(members, {}, [](const auto& m) { return m.first.GetIdentifierName(); });
+      return duckdb::LogicalType::STRUCT(std::move(members));
+    }
+    const bool is_json = part.IsNumeric() || part.IsNested() || part.id() == Id::BOOLEAN;
+    return is_json ? part : duckdb::LogicalType(Id::VARCHAR);
+  });
+}
+
+std::vector<std::string> NamesOf(const duckdb::vector<duckdb::Identifier>& identifiers) {
+  std::vector<std::string> names;
+  for (const duckdb::Identifier& name : identifiers) names.push_back(name.GetIdentifierName());
+  return names;
+}
+
+class QueryRows : public RowStream {
+ public:
+  QueryRows(duckdb::ClientContext& context, duckdb::unique_ptr<duckdb::QueryResult> result,
+            Resolver resolver, bool printable)
+      : context_(context), resolver_(std::move(resolver)), stream_(std::move(result)) {
+    // A statement such as PIVOT knows its columns only once it has run.
+    if (!stream_.MetadataAvailable()) first_ = Fetch();
+    types_ = stream_.GetTypes();
+    if (printable) std::ranges::transform(types_, types_.begin(), PrintableType);
+    extensions_ = duckdb::ArrowTypeExtensionData::GetExtensionTypes(context_, types_);
+    ArrowSchema exported{};
+    duckdb::ArrowConverter::ToArrowSchema(&exported, types_, Names(),
+                                          stream_.GetClientProperties());
+    schema_ = Unwrap(arrow::ImportSchema(&exported));
+  }
+
+  [[nodiscard]] SchemaPtr schema() const override { return schema_; }
+
+  BatchPtr Next() override {
+    return Guarded([&]() -> BatchPtr {
+      const auto chunk = first_ ? std::move(first_) : Fetch();
+      if (!chunk) return nullptr;
+      duckdb::DataChunk converted;
+      converted.Initialize(context_, types_);
+      for (size_t i = 0; i < types_.size(); ++i) {
+        duckdb::VectorOperations::Cast(context_, chunk->data[i], converted.data[i], chunk->size());
+      }
+      converted.SetChildCardinality(chunk->size());
+      ArrowArray exported{};
+      duckdb::ArrowConverter::ToArrowArray(converted, &exported, stream_.GetClientProperties(),
+                                           extensions_);
+      return Unwrap(arrow::ImportRecordBatch(&exported, schema_));
+    });
+  }
+
+ private:
+  duckdb::vector<std::string> Names() const {
+    const std::vector<std::string> names = NamesOf(stream_.GetNames());
+    return {names.begin(), names.end()};
+  }
+
+  duckdb::unique_ptr<duckdb::DataChunk> Fetch() {
+    auto chunk = stream_.Fetch();
+    CheckResult(stream_);
+    return chunk;
+  }
+
+  duckdb::ClientContext& context_;
+  Resolver resolver_;
+  duckdb::QueryResultStream<> stream_;
+  duckdb::unique_ptr<duckdb::DataChunk> first_;
+  duckdb::vector<duckdb::LogicalType> types_;
+  std::unordered_map<duckdb::idx_t, const duckdb::shared_ptr<duckdb::ArrowTypeExtensionData>>
+      extensions_;
+  SchemaPtr schema_;
+};
+
+duckdb::DuckDB OpenDatabase(const Environment& environment) {
+  duckdb::DBConfig config;
+  config.options.maximum_threads = CoreCount();
+  // DuckDB makes the folder when it first spills, and removes it at the end.
+  config.options.temporary_directory =
+      JoinPath(environment.spill_folder, "lakelet-" + Random().Uuid());
+  config.SetOptionByName("autoinstall_known_extensions", duckdb::Value::BOOLEAN(false));
+  config.SetOptionByName("autoload_known_extensions", duckdb::Value::BOOLEAN(false));
+  return duckdb::DuckDB(nullptr, &config);
+}
+
+}  // namespace
+
+struct Engine::State {
+  State(const Environment& session_environment, const SessionOptions& options)
+      : environment(session_environment),
+        printable(options.printable_results),
+        database(OpenDatabase(environment)),
+        connection(database) {}
+
+  duckdb::StatementSignature Bind(const Subquery& query) {
+    return connection.context->BindStatement(TranslateSelect(connection, query));
+  }
+
+  std::unique_ptr<RowStream> Start(const Subquery& query, bool as_printable) {
+    StatementPtr statement = TranslateQuery(connection, query);
+    const bool copies = statement->type == duckdb::StatementType::COPY_STATEMENT;
+    auto result = connection.Submit(std::move(statement));
+    // DuckDB forgets an interrupt that came before the query started.
+    environment.CheckCancelled();
+    if (copies && !result->HasError()) result->Complete();
+    CheckResult(*result);
+    if (copies) return nullptr;
+    return std::make_unique<QueryRows>(*connection.context, std::move(result), query.resolve,
+                                       as_printable);
+  }
+
+  Environment environment;
+  bool printable;
+  duckdb::DuckDB database;
+  duckdb::Connection connection;
+};
+
+Engine::Engine(const Environment& environment, const SessionOptions& options) {
+  Guarded([&] {
+    state_ = std::make_unique<State>(environment, options);
+    duckdb::ClientConfig& config = state_->connection.context->config;
+    config.enable_progress_bar = options.track_progress;
+    config.print_progress_bar = false;
+    InstallScan(state_->connection);
+    InstallDialect(state_->connection);
+  });
+}
+
+Engine::~Engine() = default;
+
+std::unique_ptr<RowStream> Engine::Run(const Subquery& query) {
+  return Guarded([&] { return state_->Start(query, state_->printable); });
+}
+
+BatchPtr Engine::Evaluate(const Subquery& query) {
+  return Guarded([&] { return state_->Start(query, false)->Next(); });
+}
+
+std::vector<std::string> Engine::ColumnNames(const Subquery& query) {
+  return Guarded([&] { return NamesOf(state_->Bind(query).names); });
+}
+
+std::vector<FieldPtr> Engine::Columns(const Subquery& query) {
+  return Guarded([&] {
+    const duckdb::StatementSignature signature = state_->Bind(query);
+    std::vector<FieldPtr> fields;
+    for (size_t i = 0; i < signature.names.size(); ++i) {
+      fields.push_back(ToField(signature.names[i].GetIdentifierName(), signature.types[i]));
+    }
+    return fields;
+  });
+}
+
+std::map<std::string, std::string> Engine::JsonColumns(const Subquery& query) {
+  return Guarded([&] {
+    const duckdb::StatementSignature signature = state_->Bind(query);
+    std::map<std::string, std::string> columns;
+    for (size_t i = 0; i < signature.names.size(); ++i) {
+      columns[signature.names[i].GetIdentifierName()] = JsonType(signature.types[i]).ToString();
+    }
+    return columns;
+  });
+}
+
+std::vector<std::string> Engine::Explain(const Subquery& query) {
+  return Guarded([&] {
+    const auto result = state_->connection.Query(duckdb::make_uniq<duckdb::ExplainStatement>(
+        TranslateSelect(state_->connection, query), duckdb::ExplainType::EXPLAIN_STANDARD,
+        duckdb::ProfilerPrintFormat::JSON()));
+    CheckResult(*result);
+    return PlanText(result->Fetch()->GetValue(1, 0).ToString());
+  });
+}
+
+void Engine::Feed(const Subquery& query, const SchemaPtr& schema, Transaction& transaction) {
+  Guarded([&] {
+    StatementPtr statement = TranslateSelect(state_->connection, query);
+    state_->environment.CheckCancelled();
+    sql::Feed(state_->connection, std::move(statement), schema, transaction);
+  });
+}
+
+void Engine::Configure(std::string_view name, const std::optional<std::string>& value) {
+  const std::string key(name);
+  const std::string statement =
+      value ? "SET " + key + " = " + duckdb::Value(*value).ToSQLString() : "RESET " + key;
+  Guarded([&] { CheckResult(*state_->connection.Query(statement)); });
+}
+
+void Engine::Interrupt() noexcept { state_->connection.Interrupt(); }
+
+std::optional<double> Engine::Progress() const {
+  const double percent = state_->connection.GetQueryProgress();
+  return percent > 0 ? std::optional(percent / 100) : std::nullopt;
+}
+
+}  // namespace lakelet::sql

@@ -1,0 +1,117 @@
+#include "sql/session.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include <arrow/type.h>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "catalog/warehouse.h"
+#include "sql/command/commands.h"
+#include "sql/command/settings.h"
+#include "sql/dialect/lexer.h"
+#include "sql/secrets.h"
+#include "sql/statement/parser.h"
+#include "storage/path.h"
+
+namespace lakelet::sql {
+namespace {
+
+std::optional<std::string> FindVariable(const Context& context, std::string_view name) {
+  const size_t colon = name.find(':');
+  const std::string_view scope = colon == std::string_view::npos ? "" : name.substr(0, colon);
+  const std::string key(name.substr(colon + 1));
+  if (scope == "env") {
+    const char* value = std::getenv(key.c_str());
+    return value != nullptr ? std::optional<std::string>(value) : std::nullopt;
+  }
+  if (!scope.empty() && scope != "hivevar" && scope != "hiveconf" && scope != "spark") {
+    return std::nullopt;
+  }
+  if (auto value = FindOption(context.variables, key)) return value;
+  auto setting = FindOption(context.environment.settings, key);
+  return setting && !IsSecret(key, *setting) ? setting : std::nullopt;
+}
+
+/// As in Spark, variables are replaced anywhere in the text, and unknown ones stay as they are.
+std::string SubstituteVariables(const Context& context, std::string_view text) {
+  std::string result;
+  while (true) {
+    const size_t start = text.find("${");
+    const size_t end = text.find('}', start);
+    if (end == std::string_view::npos) return result.append(text);
+    const auto value = FindVariable(context, text.substr(start + 2, end - start - 2));
+    result += text.substr(0, value ? start : end + 1);
+    if (value) result += *value;
+    text.remove_prefix(end + 1);
+  }
+}
+
+/// Goes by the text alone, so that a retried job numbers its statements as the first try did.
+bool MayCommit(const Statement& statement) {
+  return std::holds_alternative<Insert>(statement) || std::holds_alternative<Update>(statement) ||
+         std::holds_alternative<Delete>(statement) || std::holds_alternative<Merge>(statement) ||
+         std::holds_alternative<Truncate>(statement) ||
+         std::holds_alternative<DropPartitions>(statement) ||
+         std::holds_alternative<CreateTable>(statement);
+}
+
+std::string WarehouseFolder(const Environment& environment, const SessionOptions& options) {
+  if (!options.warehouse.empty()) return NormalizeLocation(options.warehouse);
+  return NormalizeLocation(GetOption(environment.settings, kWarehouseKey, "warehouse"));
+}
+
+}  // namespace
+
+Session::Session(Environment environment, const SessionOptions& options)
+    : context_(std::make_unique<Context>()) {
+  context_->engine = std::make_unique<Engine>(environment, options);
+  context_->catalog = OpenWarehouse(environment.storage, WarehouseFolder(environment, options));
+  context_->variables = options.variables;
+  context_->initial = environment;
+  context_->environment = std::move(environment);
+  for (const auto& [key, value] : context_->initial.settings) ApplySetting(*context_, key, value);
+  if (!options.database.empty()) Run(Use{{options.database}}, *context_);
+}
+
+Session::~Session() = default;
+
+Result Session::Execute(std::string_view statement) {
+  context_->environment.CheckCancelled();
+  const Statement parsed = ParseStatement(SubstituteVariables(*context_, statement));
+  if (MayCommit(parsed)) NumberBatchStatement(*context_);
+  return std::visit([&](const auto& command) { return Run(command, *context_); }, parsed);
+}
+
+void Session::Cancel() noexcept {
+  *context_->initial.cancelled = true;
+  context_->engine->Interrupt();
+}
+
+void Session::Resume() { *context_->initial.cancelled = false; }
+
+std::optional<double> Session::Progress() const { return context_->engine->Progress(); }
+
+const std::string& Session::database() const { return context_->database; }
+
+std::vector<std::string> Session::NamesNear(std::string_view text) const {
+  const Catalog& catalog = *context_->catalog;
+  std::vector<std::string> names;
+  for (const auto& [name, view] : context_->views) names.push_back(name);
+  try {
+    std::ranges::copy(catalog.Databases(), std::back_inserter(names));
+    std::ranges::copy(catalog.Tables(context_->database), std::back_inserter(names));
+    for (const Token& token : Tokenize(text)) {
+      const auto entry = catalog.Find({context_->database, ToLower(token.value)});
+      if (!entry) continue;
+      const auto table = entry->format->Open(context_->environment, entry->location);
+      std::ranges::copy(table->definition().schema->field_names(), std::back_inserter(names));
+    }
+  } catch (const Error&) {
+    return names;  // The statement will report what is wrong with the table.
+  }
+  return names;
+}
+
+}  // namespace lakelet::sql

@@ -1,0 +1,70 @@
+#pragma once
+
+// The public API: SQL in, Arrow batches and commits out.
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sql/row_stream.h"
+#include "table/environment.h"
+#include "table/transaction.h"
+
+namespace lakelet::sql {
+
+struct Context;
+
+struct SessionOptions {
+  /// Empty means `spark.sql.warehouse.dir`, or else ./warehouse.
+  std::string warehouse;
+  /// Empty means `default`.
+  std::string database;
+  /// What `${name}` stands for in statements.
+  Options variables;
+  /// For printing: results give a TIMESTAMP as the time that a clock in the session's zone shows,
+  /// and types that no table holds, such as intervals, as strings.
+  bool printable_results = false;
+  /// Progress() needs this; it costs a little in every query.
+  bool track_progress = false;
+};
+
+struct Result {
+  /// Null if the statement gives no rows. Destroy it before the next statement, and the session.
+  std::unique_ptr<RowStream> rows;
+  /// Set by statements that write rows.
+  std::optional<CommitResult> commit;
+  /// Remarks for the user, beside those of the commit.
+  std::vector<std::string> notes;
+};
+
+/// A current database, settings and temporary views. It caches nothing about tables, so every
+/// statement sees the latest commits. For one thread at a time, unless a function says otherwise.
+class Session {
+ public:
+  /// The environment's settings are checked as SET checks them; RESET returns to them.
+  Session(Environment environment, const SessionOptions& options);
+  ~Session();
+
+  /// Runs one statement. Throws Error, after which the session remains usable.
+  Result Execute(std::string_view statement);
+
+  /// Makes the running statement, and any that follows, fail with kCancelled until Resume().
+  /// A write that has passed the point of commit completes. Safe in any thread or signal handler.
+  void Cancel() noexcept;
+  void Resume();
+
+  /// How much of the running query is done, from 0 to 1, if known. Safe in any thread.
+  [[nodiscard]] std::optional<double> Progress() const;
+
+  [[nodiscard]] const std::string& database() const;
+
+  /// For completion: databases, tables, views, and the columns of the tables that `text` names.
+  [[nodiscard]] std::vector<std::string> NamesNear(std::string_view text) const;
+
+ private:
+  std::unique_ptr<Context> context_;
+};
+
+}  // namespace lakelet::sql

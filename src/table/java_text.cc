@@ -1,6 +1,7 @@
 #include "table/java_text.h"
 
 #include <array>
+#include <bit>
 #include <charconv>
 #include <chrono>
 #include <cmath>
@@ -56,6 +57,24 @@ std::optional<Int128> ParseDecimal(std::string_view text, int precision, int sca
   if (!number.FitsInPrecision(precision)) return std::nullopt;
   const auto words = number.little_endian_array();
   return static_cast<Int128>((static_cast<__uint128_t>(words[1]) << 64) | words[0]);
+}
+
+int32_t JavaHashCode(std::string_view text) {
+  uint32_t hash = 0;
+  for (size_t i = 0; i < text.size();) {
+    uint32_t code = static_cast<uint8_t>(text[i++]);
+    if (code >= 0xC0) {
+      const int size = std::countl_one(static_cast<uint8_t>(code));
+      code &= 0x7FU >> size;
+      for (int n = 1; n < size && i < text.size(); ++n) code = (code << 6) | (text[i++] & 0x3F);
+    }
+    if (code > 0xFFFF) {
+      hash = (hash * 31) + 0xD7C0 + (code >> 10);
+      code = 0xDC00 | (code & 0x3FF);
+    }
+    hash = (hash * 31) + code;
+  }
+  return static_cast<int32_t>(hash);
 }
 
 std::string DateText(int64_t days) {

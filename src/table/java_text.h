@@ -22,6 +22,9 @@ std::string JavaDecimalText(Int128 unscaled, int scale);
 /// A number's text, rounded half up to `scale` digits. Nothing if it is no number or does not fit.
 std::optional<Int128> ParseDecimal(std::string_view text, int precision, int scale);
 
+/// String.hashCode() of UTF-8 text.
+int32_t JavaHashCode(std::string_view text);
+
 /// `2024-03-01`, for a count of days since 1970.
 std::string DateText(int64_t days);
 

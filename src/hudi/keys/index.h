@@ -12,6 +12,10 @@
 
 namespace lakelet::hudi {
 
+inline constexpr std::string_view kIndexTypeKey = "hoodie.index.type";
+inline constexpr std::string_view kBucketCountKey = "hoodie.bucket.index.num.buckets";
+inline constexpr std::string_view kHashFieldsKey = "hoodie.bucket.index.hash.field";
+
 /// Each partition has one file group for each bucket, and a key's hash says which is its own.
 struct BucketIndex {
   int count = 0;

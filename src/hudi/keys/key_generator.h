@@ -26,6 +26,10 @@ enum class KeyGenerator : uint8_t {
 
 inline constexpr std::string_view kKeyGeneratorClassKey = "hoodie.table.keygenerator.class";
 inline constexpr std::string_view kKeyGeneratorTypeKey = "hoodie.table.keygenerator.type";
+inline constexpr std::string_view kLogicalTimestampsKey =
+    "hoodie.datasource.write.keygenerator.consistent.logical.timestamp.enabled";
+/// Whether the complex generator spells a key of one field `1`, and not `id:1`.
+inline constexpr std::string_view kPlainComplexKeysKey = "hoodie.write.complex.keygen.new.encoding";
 
 /// From a Java class or a name of the type enum.
 KeyGenerator ParseKeyGenerator(std::string_view name);

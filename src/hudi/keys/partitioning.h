@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,6 +18,18 @@ namespace lakelet::hudi {
 class TimeFolders;
 
 inline constexpr std::string_view kNullPartition = "__HIVE_DEFAULT_PARTITION__";
+/// Before table version 5.
+inline constexpr std::string_view kOldNullPartition = "default";
+
+inline constexpr std::string_view kHiveStyleKey = "hoodie.datasource.write.hive_style_partitioning";
+inline constexpr std::string_view kUrlEncodeKey = "hoodie.datasource.write.partitionpath.urlencode";
+inline constexpr std::string_view kSlashDatesKey =
+    "hoodie.datasource.write.slash.separated.date.partitioning";
+inline constexpr std::string_view kDropPartitionColumnsKey =
+    "hoodie.datasource.write.drop.partition.columns";
+inline constexpr std::string_view kPartitionFieldsKey = "hoodie.table.partition.fields";
+inline constexpr std::string_view kPartitionFieldsSetting =
+    "hoodie.datasource.write.partitionpath.field";
 
 struct PartitionColumn : NamedField {
   /// What a folder's name is made of.

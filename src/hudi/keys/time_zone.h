@@ -10,6 +10,8 @@ class time_zone;
 
 namespace lakelet::hudi {
 
+inline constexpr int64_t kDayMs = 86'400'000;
+
 /// Times here are milliseconds since 1970: in UTC, or as the zone's clocks show them.
 class TimeZone {
  public:

@@ -9,6 +9,6 @@ namespace lakelet::hudi {
 
 /// Table::Alter. Column changes become one commit that writes no rows; the others change
 /// hoodie.properties. Everything is checked before anything is written.
-void AlterTable(const TableState& table, std::span<const TableChange> changes);
+void AlterTable(const TableState& opened, std::span<const TableChange> changes);
 
 }  // namespace lakelet::hudi

@@ -11,6 +11,9 @@
 namespace lakelet::hudi {
 
 class SchemaHistory;
+struct SchemaNode;
+
+inline constexpr std::string_view kCreateSchemaKey = "hoodie.table.create.schema";
 
 /// A table's columns at one instant. A value; threads may share it. Fields carry ids if the table
 /// has a schema history. TINYINT and SMALLINT are int32 with a declared type.
@@ -32,6 +35,7 @@ struct TableSchema {
 
   /// The Avro schema of `stored`, for log blocks and Parquet footers. Computed on each call.
   [[nodiscard]] std::string StoredAvro() const;
+  [[nodiscard]] SchemaNode StoredTree() const;
 
   /// FileLayout::written for a base file or log block stamped with this instant.
   [[nodiscard]] SchemaPtr WrittenAt(std::string_view instant) const;
@@ -45,6 +49,7 @@ TableSchema LoadSchema(const TableState& table,
 /// Call for every commit, compactions and replace commits included, with the schema that its files
 /// were written in, before it is published at `instant`. Fills in `metadata`, and extends the
 /// schema history if there is one: Java finds it only under an active commit's time.
+/// Files are read by the schema of their instant, so a plan is executed in the one of its own.
 void RecordSchema(const TableState& table, const TableSchema& schema, const std::string& instant,
                   CommitMetadata& metadata);
 

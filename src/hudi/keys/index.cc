@@ -1,0 +1,122 @@
+#include "hudi/keys/index.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "base/error.h"
+#include "base/text.h"
+
+namespace lakelet::hudi {
+namespace {
+
+constexpr size_t kBucketDigits = 8;
+
+[[noreturn]] void Refuse(const Options& options, std::string_view key) {
+  Fail(ErrorKind::kUnsupported, "{}={} is not supported for writing", key, GetOption(options, key));
+}
+
+BucketIndex ParseBuckets(const Options& options, const std::vector<std::string>& key_fields) {
+  if (!EqualsIgnoreCase(GetOption(options, "hoodie.index.bucket.engine", "SIMPLE"), "SIMPLE")) {
+    Refuse(options, "hoodie.index.bucket.engine");
+  }
+  if (!GetOption(options, "hoodie.bucket.index.partition.expressions").empty()) {
+    Refuse(options, "hoodie.bucket.index.partition.expressions");
+  }
+  const int64_t count = GetIntOption(options, kBucketCountKey, 256);
+  if (count < 1 || count > 99'999'999) {
+    Fail(ErrorKind::kInvalid, "{} must be between 1 and 99999999, not {}", kBucketCountKey, count);
+  }
+  if (key_fields.empty()) Fail(ErrorKind::kInvalid, "a bucket index needs a primaryKey");
+  std::vector<std::string> hash_fields = SplitList(GetOption(options, kHashFieldsKey));
+  for (std::string& name : hash_fields) {
+    const auto key = std::ranges::find_if(
+        key_fields, [&](const std::string& k) { return EqualsIgnoreCase(k, name); });
+    if (key == key_fields.end()) {
+      Fail(ErrorKind::kInvalid, "{} names {}, which is not part of the key", kHashFieldsKey, name);
+    }
+    name = *key;
+  }
+  return {.count = static_cast<int>(count),
+          .hash_fields = hash_fields.empty() ? key_fields : hash_fields,
+          .fixed_file_ids = EqualsIgnoreCase(GetOption(options, "hoodie.write.concurrency.mode"),
+                                             "NON_BLOCKING_CONCURRENCY_CONTROL")};
+}
+
+}  // namespace
+
+std::string BucketIndex::NewFileId(int bucket, Random& random) const {
+  return fmt::format(
+      "{:08}{}-0", bucket,
+      fixed_file_ids ? "-0000-0000-0000-000000000000" : random.Uuid().substr(kBucketDigits));
+}
+
+Index ParseIndex(const Options& options, const std::vector<std::string>& key_fields) {
+  if (!GetOption(options, "hoodie.index.class").empty()) Refuse(options, "hoodie.index.class");
+  const std::string type = ToUpper(GetOption(options, kIndexTypeKey, "SIMPLE"));
+  const auto global = [&](std::string_view family, bool moves) {
+    const std::string key = fmt::format("hoodie.{}.index.update.partition.path", family);
+    return Index{.global = true, .moves_keys = GetBoolOption(options, key, moves)};
+  };
+  if (type == "SIMPLE" || type == "BLOOM" || type == "RECORD_LEVEL_INDEX") return {};
+  if (type == "BUCKET") return {.buckets = ParseBuckets(options, key_fields)};
+  if (type == "GLOBAL_SIMPLE") return global("simple", true);
+  if (type == "GLOBAL_BLOOM") return global("bloom", true);
+  if (type == "RECORD_INDEX" || type == "GLOBAL_RECORD_LEVEL_INDEX") return global("record", false);
+  // The others, HBASE, INMEMORY and FLINK_STATE, keep keys in a place that we cannot update.
+  Refuse(options, kIndexTypeKey);
+}
+
+Index LoadIndex(const TableState& table, std::span<const std::string> file_ids) {
+  Index index = ParseIndex(table.options, table.config.key_fields);
+  const Options& own = table.config.properties;
+  if (EqualsIgnoreCase(GetOption(own, kIndexTypeKey), "BUCKET")) {
+    // The table's files were placed by its own settings, whatever the session says.
+    index = ParseIndex(Overlay(table.options, own), table.config.key_fields);
+  }
+  // Fewer than one random id in 400,000 starts like a bucket's.
+  const bool shows_buckets = !file_ids.empty() && std::ranges::all_of(file_ids, [](const auto& id) {
+    return id.starts_with("0000") && BucketOfFile(id).has_value();
+  });
+  for (const auto& [folder, feature] :
+       {std::pair(".bucket_index/consistent_hashing_metadata", "consistent hashing"),
+        std::pair(".bucket_index/partition_bucket_index_meta/configs", "partition-level rules")}) {
+    if (!table.storage().List(table.MetaPath(folder)).empty()) {
+      Fail(ErrorKind::kUnsupported, "cannot write {}: its bucket index uses {}", table.base_path,
+           feature);
+    }
+  }
+  if (shows_buckets && !index.buckets) {
+    Fail(ErrorKind::kUnsupported,
+         "cannot write {}: its files belong to a bucket index that it does not record. Set "
+         "{}=BUCKET, {} and {} as its other writers do",
+         table.base_path, kIndexTypeKey, kBucketCountKey, kHashFieldsKey);
+  }
+  if (!index.buckets) return index;
+  for (const std::string& id : file_ids) {
+    if (BucketOfFile(id).value_or(index.buckets->count) >= index.buckets->count) {
+      Fail(ErrorKind::kInvalid,
+           "cannot write {} with {}=BUCKET and {}={}: its file group {} is none of these buckets",
+           table.base_path, kIndexTypeKey, kBucketCountKey, index.buckets->count, id);
+    }
+  }
+  return index;
+}
+
+std::optional<int> BucketOfFile(std::string_view file_id) {
+  if (file_id.size() < kBucketDigits || file_id[0] == '-') return std::nullopt;
+  return ParseNumber<int>(file_id.substr(0, kBucketDigits));
+}
+
+void CheckBucket(const TableState& table, const BucketIndex& buckets, std::string_view file_id,
+                 std::string_view stored_key) {
+  const auto actual = BucketOfFile(file_id);
+  if (actual == buckets.BucketOf(stored_key) || actual == buckets.OlderBucketOf(stored_key)) return;
+  Fail(ErrorKind::kInvalid,
+       "cannot write {} with {}={} and {}={}: the key '{}' would be in bucket {}, but is stored in "
+       "file group {}",
+       table.base_path, kBucketCountKey, buckets.count, kHashFieldsKey,
+       Join(buckets.hash_fields, ","), stored_key, buckets.BucketOf(stored_key), file_id);
+}
+
+}  // namespace lakelet::hudi

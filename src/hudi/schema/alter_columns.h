@@ -1,0 +1,45 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "hudi/schema/schema_tree.h"
+#include "hudi/table_config.h"
+#include "table/table_change.h"
+
+namespace lakelet::hudi {
+
+/// Applies ALTER TABLE's column clauses to a table's row, which has its meta columns. New fields
+/// get no id. Each call throws Error, naming the column, for a change that Hudi does not allow.
+class ColumnEditor {
+ public:
+  /// Borrows both. Without `may_need_ids`, it refuses what a reader that matches columns by name
+  /// would get wrong.
+  ColumnEditor(const TableConfig& config, SchemaNode& row, bool may_need_ids)
+      : config_(config), row_(row), may_need_ids_(may_need_ids) {}
+
+  void operator()(const AddColumn& change);
+  void operator()(const DropColumn& change);
+  void operator()(const RenameColumn& change);
+  void operator()(const AlterColumn& change);
+
+ private:
+  using Fields = std::vector<SchemaNode>;
+
+  SchemaNode& Find(const ColumnPath& path);
+  /// The fields of the struct, or the row, at this path.
+  Fields& FieldsOf(const ColumnPath& path);
+  void CheckNameIsFree(const ColumnPath& parent, const std::string& name, const SchemaNode* own);
+  void Insert(const ColumnPath& parent, SchemaNode field,
+              const std::optional<ColumnPosition>& position);
+  SchemaNode Remove(const ColumnPath& path);
+  void ChangeType(const ColumnPath& path, const arrow::Field& wanted);
+  void CheckNotPinned(const ColumnPath& path, std::string_view verb) const;
+  void RequireIds(const ColumnPath& path, std::string_view verb) const;
+
+  const TableConfig& config_;
+  SchemaNode& row_;
+  bool may_need_ids_;
+};
+
+}  // namespace lakelet::hudi

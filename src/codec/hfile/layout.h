@@ -7,7 +7,9 @@
 #include <string>
 #include <string_view>
 
-#include "base/bytes.h"
+namespace lakelet {
+class ByteReader;
+}
 
 namespace lakelet::hfile {
 

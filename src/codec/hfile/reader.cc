@@ -6,6 +6,7 @@
 #include <arrow/io/interfaces.h>
 
 #include "base/arrow_status.h"
+#include "base/bytes.h"
 
 namespace lakelet::hfile {
 namespace {

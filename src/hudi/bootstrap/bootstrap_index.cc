@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "base/error.h"
 #include "codec/avro/container.h"
 #include "codec/hfile/reader.h"
 #include "storage/path.h"
@@ -39,11 +40,11 @@ std::string FindBootstrapSource(const TableState& table, std::string_view partit
   if (source.empty()) {
     Fail(ErrorKind::kCorrupt, "the bootstrap index {} has no source file for {}", path, keys[0]);
   }
-  const auto moved_to = FindOption(table.environment.settings, "hoodie.bootstrap.base.path");
-  if (!moved_to) return NormalizeLocation(source);
-  return JoinPath(
-      JoinInside(NormalizeLocation(*moved_to), TextAt(entry, "/bootstrapPartitionPath")),
-      BaseName(source));
+  const std::string root = GetOption(table.options, "hoodie.bootstrap.base.path");
+  const bool is_absolute = root.starts_with('/') || root.find(":/") != std::string::npos;
+  if (!is_absolute) return NormalizeLocation(source);
+  return JoinPath(JoinInside(NormalizeLocation(root), TextAt(entry, "/bootstrapPartitionPath")),
+                  BaseName(source));
 }
 
 }  // namespace lakelet::hudi

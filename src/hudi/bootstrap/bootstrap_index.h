@@ -13,8 +13,8 @@ namespace lakelet::hudi {
 /// The instant in the name of every skeleton.
 inline constexpr std::string_view kBootstrapInstant = "00000000000001";
 
-/// The path of the source file behind a file group's skeleton. The session's
-/// `hoodie.bootstrap.base.path` says where the sources are if they have moved.
+/// The path of the source file behind a file group's skeleton. It lies under
+/// `hoodie.bootstrap.base.path`, which a session may set if the sources have moved.
 /// Throws Error (kCorrupt) if the index lacks the group.
 std::string FindBootstrapSource(const TableState& table, std::string_view partition,
                                 std::string_view file_id);

@@ -12,6 +12,7 @@
 
 #include "base/arrow_status.h"
 #include "base/error.h"
+#include "hudi/schema/meta_columns.h"
 
 namespace lakelet::hudi {
 namespace {
@@ -58,8 +59,7 @@ class Stitched final : public RowSource {
 
  private:
   [[nodiscard]] bool InSkeleton(int column) const {
-    const std::string& name = schema_->field(column)->name();
-    return name.starts_with("_hoodie_") && name != "_hoodie_is_deleted";
+    return IsMetaColumn(schema_->field(column)->name());
   }
 
   [[nodiscard]] ArrayPtr SkeletonRows(int column, int64_t first, int64_t count) const {

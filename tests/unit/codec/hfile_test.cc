@@ -11,6 +11,7 @@
 #include "base/arrow_status.h"
 #include "codec/hfile/reader.h"
 #include "codec/hfile/writer.h"
+#include "support/corpus.h"
 #include "support/errors.h"
 
 namespace lakelet::hfile {
@@ -62,8 +63,7 @@ void ExpectFindAgreesWithScan(const Reader& reader) {
 }
 
 TEST(HFile, ReadsWhatJavaWrote) {
-  const auto folder =
-      std::filesystem::path(__FILE__).parent_path() / "../../../../shared/corpus/hudi-hfile";
+  const auto folder = testing::CorpusFolder() / "hudi-hfile";
   if (!exists(folder)) GTEST_SKIP() << "No corpus at " << folder;
   std::map<std::string, size_t> counts;
   for (const auto& path : std::filesystem::directory_iterator(folder)) {
@@ -76,8 +76,7 @@ TEST(HFile, ReadsWhatJavaWrote) {
     counts[path.path().stem()] = entries.size();
     if (path.path().stem() == "hudi_1_0_hbase_2_4_9_16KB_GZ_20000") {
       EXPECT_THAT(entries[7], ::testing::Pair("hudi-key-000000007", "hudi-value-000000007"));
-      EXPECT_TRUE(reader.MetaBlock("hudi_hfile_testing.dummy_bloom_filter") ||
-                  reader.MetaBlock("bloomFilter"));
+      EXPECT_TRUE(reader.MetaBlock("bloomFilter"));
     }
   }
   EXPECT_EQ(counts["hudi_1_0_hbase_2_4_13_1KB_GZ_10000_large_keys_deep_index"], 10000);

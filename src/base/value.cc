@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include <arrow/array.h>
+#include <arrow/array/builder_base.h>
 #include <arrow/scalar.h>
 #include <arrow/util/decimal.h>
 
@@ -19,6 +20,24 @@ Number Load(const arrow::Array& array, int64_t row) {
   std::memcpy(&value, array.data()->buffers[1]->data() + ((array.offset() + row) * sizeof value),
               sizeof value);
   return value;
+}
+
+std::shared_ptr<arrow::Scalar> ToScalar(const Value& value, const TypePtr& type) {
+  return std::visit(
+      [&]<typename T>(const T& held) -> std::shared_ptr<arrow::Scalar> {
+        if constexpr (std::is_same_v<T, std::monostate>) {
+          return arrow::MakeNullScalar(type);
+        } else if constexpr (std::is_same_v<T, Int128>) {
+          const arrow::Decimal128 unscaled(static_cast<int64_t>(held >> 64),
+                                           static_cast<uint64_t>(held));
+          return std::make_shared<arrow::Decimal128Scalar>(unscaled, type);
+        } else if constexpr (std::is_same_v<T, std::string>) {
+          return Unwrap(arrow::MakeScalar(type, arrow::Buffer::FromString(held)));
+        } else {
+          return Unwrap(arrow::MakeScalar(type, held));
+        }
+      },
+      value);
 }
 
 }  // namespace
@@ -68,22 +87,13 @@ Value ValueAt(const arrow::Array& array, int64_t row) {
 
 ArrayPtr RepeatValue(const Value& value, const TypePtr& type, int64_t rows) {
   if (IsNull(value)) return Unwrap(arrow::MakeArrayOfNull(type, rows));
-  const auto scalar = std::visit(
-      [&]<typename T>(const T& held) -> std::shared_ptr<arrow::Scalar> {
-        if constexpr (std::is_same_v<T, std::monostate>) {
-          return nullptr;
-        } else if constexpr (std::is_same_v<T, Int128>) {
-          const arrow::Decimal128 unscaled(static_cast<int64_t>(held >> 64),
-                                           static_cast<uint64_t>(held));
-          return std::make_shared<arrow::Decimal128Scalar>(unscaled, type);
-        } else if constexpr (std::is_same_v<T, std::string>) {
-          return Unwrap(arrow::MakeScalar(type, arrow::Buffer::FromString(held)));
-        } else {
-          return Unwrap(arrow::MakeScalar(type, held));
-        }
-      },
-      value);
-  return Unwrap(arrow::MakeArrayFromScalar(*scalar, rows));
+  return Unwrap(arrow::MakeArrayFromScalar(*ToScalar(value, type), rows));
+}
+
+ArrayPtr ArrayOfValues(std::span<const Value> values, const TypePtr& type) {
+  const auto builder = Unwrap(arrow::MakeBuilder(type));
+  for (const Value& value : values) Check(builder->AppendScalar(*ToScalar(value, type)));
+  return Unwrap(builder->Finish());
 }
 
 }  // namespace lakelet

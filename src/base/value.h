@@ -3,6 +3,7 @@
 #include <compare>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <variant>
 
@@ -27,6 +28,8 @@ Value ValueAt(const arrow::Array& array, int64_t row);
 
 /// A column that holds `value` in every row.
 ArrayPtr RepeatValue(const Value& value, const TypePtr& type, int64_t rows);
+
+ArrayPtr ArrayOfValues(std::span<const Value> values, const TypePtr& type);
 
 /// What is known of a column's values in some set of rows. The default knows nothing.
 struct ColumnRange {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
 #include <vector>
@@ -9,6 +10,17 @@ namespace lakelet {
 /// A set of row numbers, one bit each. An empty set takes no memory.
 class RowSet {
  public:
+  /// The rows 0 .. count - 1.
+  static RowSet FirstRows(int64_t count) {
+    RowSet all;
+    all.words_.assign(count / 64, ~uint64_t{0});
+    if (count % 64 != 0) all.words_.push_back((uint64_t{1} << (count % 64)) - 1);
+    return all;
+  }
+
+  /// The row must be in the set.
+  void Remove(int64_t row) { words_[row / 64] &= ~(uint64_t{1} << (row % 64)); }
+
   void Add(int64_t row) {
     const auto word = static_cast<size_t>(row / 64);
     if (word >= words_.size()) words_.resize(word + 1);
@@ -20,6 +32,7 @@ class RowSet {
     return word < words_.size() && ((words_[word] >> (row % 64)) & 1) != 0;
   }
 
+  /// True if nothing was ever added.
   [[nodiscard]] bool empty() const { return words_.empty(); }
 
   /// How many of the rows `first` .. `first + count - 1` are in the set.

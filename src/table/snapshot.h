@@ -15,6 +15,7 @@ namespace lakelet {
 
 /// The rows of `source` that are not in `dead` belong to the table.
 struct SplitPart {
+  /// Null where the part has nothing to read.
   RowSourcePtr source;
   RowSet dead;
 };

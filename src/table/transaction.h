@@ -20,7 +20,7 @@ enum class Change : uint8_t {
   kUpdate,
   /// Like kUpdate, but skipped where the stored row has a larger ordering value.
   kUpdateIfNewer,
-  /// Removes the row at the address. Only the key, ordering and partition columns are used.
+  /// Removes the row at the address. The columns are not used.
   kDelete,
 };
 

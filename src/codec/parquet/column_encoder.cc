@@ -74,12 +74,25 @@ ColumnEncoder::ColumnEncoder(SchemaPtr schema, const ParquetOptions& options)
 }
 
 EncodedColumn ColumnEncoder::Encode(int column, const ArrayPtr& values) const {
+  return EncodeAs(schema_->field(column), *values, Repeats(*values) ? with_dictionary_ : plain_);
+}
+
+EncodedColumn ColumnEncoder::EncodeRepeated(int column, const ArrayPtr& value, int64_t rows) const {
+  const FieldPtr& field = schema_->field(column);
+  if (value->IsNull(0)) return Encode(column, Unwrap(arrow::MakeArrayOfNull(field->type(), rows)));
+  const arrow::DictionaryArray repeated(arrow::dictionary(arrow::int32(), field->type()),
+                                        RepeatValue(int64_t{0}, arrow::int32(), rows), value);
+  return EncodeAs(field->WithType(repeated.type()), repeated, with_dictionary_);
+}
+
+EncodedColumn ColumnEncoder::EncodeAs(
+    const FieldPtr& field, const arrow::Array& values,
+    const std::shared_ptr<parquet::WriterProperties>& properties) {
   const auto bytes = Unwrap(arrow::io::BufferOutputStream::Create());
   const auto writer = Unwrap(parquet::arrow::FileWriter::Open(
-      arrow::Schema({schema_->field(column)}), arrow::default_memory_pool(), bytes,
-      Repeats(*values) ? with_dictionary_ : plain_));
+      arrow::Schema({field}), arrow::default_memory_pool(), bytes, properties));
   Check(writer->NewRowGroup());
-  Check(writer->WriteColumnChunk(*values));
+  Check(writer->WriteColumnChunk(values));
   Check(writer->Close());
   const auto metadata = writer->metadata();
   return {std::make_shared<arrow::io::BufferReader>(Unwrap(bytes->Finish())), metadata, 0, 0,

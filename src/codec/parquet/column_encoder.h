@@ -35,11 +35,18 @@ class ColumnEncoder {
   /// `values` has the column's type. Uses a dictionary only if they repeat.
   [[nodiscard]] EncodedColumn Encode(int column, const ArrayPtr& values) const;
 
+  /// The one row of `value`, `rows` times.
+  [[nodiscard]] EncodedColumn EncodeRepeated(int column, const ArrayPtr& value, int64_t rows) const;
+
   /// Whether these bytes can stand for the column as they are.
   [[nodiscard]] bool CanCopy(int column, const EncodedColumn& stored) const;
 
  private:
   friend class ParquetWriter;
+
+  [[nodiscard]] static EncodedColumn EncodeAs(
+      const FieldPtr& field, const arrow::Array& values,
+      const std::shared_ptr<parquet::WriterProperties>& properties);
 
   SchemaPtr schema_;
   std::shared_ptr<parquet::WriterProperties> with_dictionary_;

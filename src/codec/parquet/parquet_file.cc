@@ -143,11 +143,11 @@ ColumnRange ParquetFile::Range(int group, int column) const {
   return range;
 }
 
-std::optional<std::string> ParquetFile::FooterValue(std::string_view key) const {
-  const auto& entries = metadata_->key_value_metadata();
-  const int index = entries ? entries->FindKey(key) : -1;
-  if (index < 0) return std::nullopt;
-  return entries->value(index);
+Options ParquetFile::FooterEntries() const {
+  Options entries;
+  const auto& stored = metadata_->key_value_metadata();
+  for (int64_t i = 0; stored && i < stored->size(); ++i) entries[stored->key(i)] = stored->value(i);
+  return entries;
 }
 
 EncodedColumn ParquetFile::Encoded(int group, int column) const {

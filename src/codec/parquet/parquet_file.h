@@ -1,12 +1,11 @@
 #pragma once
 
 #include <memory>
-#include <optional>
-#include <string>
-#include <string_view>
+#include <vector>
 
 #include <arrow/io/type_fwd.h>
 
+#include "base/options.h"
 #include "codec/column_file.h"
 
 namespace parquet {
@@ -39,8 +38,8 @@ class ParquetFile final : public ColumnFile {
   [[nodiscard]] std::vector<ArrayPtr> Read(int group, std::span<const int> columns) const override;
   [[nodiscard]] ColumnRange Range(int group, int column) const override;
 
-  /// An entry of the footer's key-value metadata.
-  [[nodiscard]] std::optional<std::string> FooterValue(std::string_view key) const;
+  /// The footer's key-value metadata.
+  [[nodiscard]] Options FooterEntries() const;
 
   [[nodiscard]] EncodedColumn Encoded(int group, int column) const;
 

@@ -1,0 +1,241 @@
+#include "sql/bridge/scan.h"
+
+#include <algorithm>
+
+#include <arrow/type.h>
+#include <duckdb/main/client_context.hpp>
+#include <duckdb/main/connection.hpp>
+#include <duckdb/main/extension/extension_loader.hpp>
+#include <duckdb/parser/expression/function_expression.hpp>
+#include <duckdb/parser/tableref/table_function_ref.hpp>
+#include <duckdb/planner/expression/bound_columnref_expression.hpp>
+#include <duckdb/planner/operator/logical_get.hpp>
+#include <fmt/format.h>
+
+#include "base/text.h"
+#include "sql/bridge/errors.h"
+#include "sql/bridge/parquet_scanner.h"
+#include "sql/bridge/pushdown.h"
+#include "sql/bridge/scan_queue.h"
+#include "sql/bridge/types.h"
+
+namespace lakelet::sql {
+namespace {
+
+using duckdb::ClientContext;
+using duckdb::column_t;
+using duckdb::idx_t;
+
+constexpr const char* kFunctionName = "lakelet_scan";
+/// DuckDB's ids for columns that `SELECT *` leaves out start at 2^63, with its own first.
+constexpr column_t kAddressId = (column_t{1} << 63) + 1000;
+constexpr column_t kFirstHiddenId = kAddressId + 1;
+
+struct Installed final : duckdb::TableFunctionInfo {
+  explicit Installed(duckdb::DatabaseInstance& database) : parquet(database) {}
+  ParquetScanner parquet;
+};
+
+struct Target final : duckdb::TableFunctionInfo {
+  SnapshotPtr snapshot;
+  std::string name;
+};
+
+struct Bound final : duckdb::TableFunctionData {
+  /// The position in `schema` of one of DuckDB's column ids.
+  [[nodiscard]] int Column(column_t id) const {
+    if (id < visible.size()) return visible[id];
+    if (id == kAddressId) return ScanRequest::kRowAddress;
+    if (id >= kFirstHiddenId && id - kFirstHiddenId < schema->fields().size()) {
+      return static_cast<int>(id - kFirstHiddenId);
+    }
+    return ScanRequest::kNothing;
+  }
+
+  const ScanPlan& Plan() const {
+    if (!plan) plan = InsideDuckDb([&] { return snapshot->Plan(predicate); });
+    return *plan;
+  }
+
+  [[nodiscard]] duckdb::unique_ptr<FunctionData> Copy() const override {
+    return duckdb::make_uniq<Bound>(*this);
+  }
+  [[nodiscard]] bool SupportStatementCache() const override { return false; }
+
+  const ParquetScanner* parquet = nullptr;
+  SnapshotPtr snapshot;
+  SchemaPtr schema;
+  std::string name;
+  std::vector<int> visible;
+  Predicate predicate;
+  std::vector<std::string> filter_texts;
+  mutable std::optional<ScanPlan> plan;
+};
+
+struct Shared final : duckdb::GlobalTableFunctionState {
+  Shared(ScanRequest request, const ScanPlan& plan) : queue(std::move(request), plan.splits) {
+    constexpr int64_t kBytesWorthAThread = 256 << 10;
+    int64_t bytes = 0;
+    for (const auto& split : plan.splits) bytes += split->size_bytes();
+    threads = std::max<idx_t>(plan.splits.size(), 1 + (bytes / kBytesWorthAThread));
+  }
+  [[nodiscard]] idx_t MaxThreads() const override { return threads; }
+
+  ScanQueue queue;
+  idx_t threads = 1;
+};
+
+struct Local final : duckdb::LocalTableFunctionState {
+  explicit Local(const duckdb::ExecutionContext& thread) : context(thread) {}
+
+  duckdb::ExecutionContext context;
+  ScanQueue::Cursor cursor;
+};
+
+duckdb::unique_ptr<duckdb::FunctionData> Bind(ClientContext& /*context*/,
+                                              duckdb::TableFunctionBindInput& input,
+                                              duckdb::vector<duckdb::LogicalType>& types,
+                                              duckdb::vector<duckdb::Identifier>& names) {
+  return InsideDuckDb([&] {
+    if (!input.ref.bind_info) Fail(ErrorKind::kInvalid, "{} cannot be called", kFunctionName);
+    const auto& target = input.ref.bind_info->Cast<Target>();
+    auto bound = duckdb::make_uniq<Bound>();
+    bound->parquet = &input.info->Cast<Installed>().parquet;
+    bound->snapshot = target.snapshot;
+    bound->schema = target.snapshot->schema();
+    bound->name = target.name;
+    for (int column = 0; column < bound->schema->num_fields(); ++column) {
+      const arrow::Field& field = *bound->schema->field(column);
+      if (FieldProperty(field, kHiddenKey)) continue;
+      bound->visible.push_back(column);
+      types.push_back(ToDuckType(*field.type()));
+      names.emplace_back(field.name());
+    }
+    if (names.empty()) Fail(ErrorKind::kInvalid, "table {} has no columns yet", target.name);
+    return bound;
+  });
+}
+
+duckdb::virtual_column_map_t HiddenColumns(ClientContext& /*context*/,
+                                           duckdb::optional_ptr<duckdb::FunctionData> data) {
+  const arrow::Schema& schema = *data->Cast<Bound>().schema;
+  duckdb::virtual_column_map_t hidden;
+  hidden[duckdb::COLUMN_IDENTIFIER_EMPTY] = {"", duckdb::LogicalType::BOOLEAN};
+  hidden[kAddressId] = {duckdb::Identifier(kRowAddressColumn), duckdb::LogicalType::HUGEINT};
+  for (int column = 0; column < schema.num_fields(); ++column) {
+    const arrow::Field& field = *schema.field(column);
+    if (!FieldProperty(field, kHiddenKey)) continue;
+    hidden[kFirstHiddenId + column] = {duckdb::Identifier(field.name()), ToDuckType(*field.type())};
+  }
+  return hidden;
+}
+
+/// Learns from the filters and leaves them all in the query.
+void NoteFilters(ClientContext& context, duckdb::LogicalGet& get, duckdb::FunctionData* data,
+                 duckdb::vector<duckdb::unique_ptr<duckdb::Expression>>& filters) {
+  auto& bound = data->Cast<Bound>();
+  const auto lookup = [&](const duckdb::BoundColumnRefExpression& reference) {
+    std::optional<int> found;
+    if (reference.Depth() == 0 && reference.Binding().table_index == get.table_index) {
+      const duckdb::ColumnIndex& index = get.GetColumnIds()[reference.Binding().column_index];
+      if (const int column = bound.Column(index.GetPrimaryIndex()); column >= 0) found = column;
+    }
+    return found;
+  };
+  for (const auto& filter : filters) {
+    bound.predicate.children.push_back(ToPredicate(context, *filter, *bound.schema, lookup));
+    std::string text = filter->ToString();
+    if (std::ranges::count(bound.filter_texts, text) == 0) {
+      bound.filter_texts.push_back(std::move(text));
+    }
+    bound.plan.reset();
+  }
+}
+
+duckdb::unique_ptr<duckdb::GlobalTableFunctionState> Start(ClientContext& context,
+                                                           duckdb::TableFunctionInitInput& input) {
+  const auto& bound = input.bind_data->Cast<Bound>();
+  ScanRequest request{.context = &context,
+                      .parquet = bound.parquet,
+                      .schema = bound.schema,
+                      .filters = input.filters,
+                      .predicate = bound.predicate};
+  for (const column_t id : input.column_ids) request.columns.push_back(bound.Column(id));
+  return duckdb::make_uniq<Shared>(std::move(request), bound.Plan());
+}
+
+void Produce(ClientContext& context, duckdb::TableFunctionInput& input, duckdb::DataChunk& output) {
+  auto& local = input.local_state->Cast<Local>();
+  InsideDuckDb([&] {
+    while (!local.cursor.group || !local.cursor.group->Next(output)) {
+      context.InterruptCheck();
+      if (!input.global_state->Cast<Shared>().queue.Advance(local.cursor, local.context)) return;
+    }
+  });
+}
+
+duckdb::InsertionOrderPreservingMap<std::string> Describe(
+    duckdb::TableFunctionToStringInput& input) {
+  const auto& bound = input.bind_data->Cast<Bound>();
+  const ScanPlan& plan = bound.Plan();
+  int64_t bytes = 0;
+  int64_t merged = 0;
+  for (const auto& split : plan.splits) {
+    bytes += split->size_bytes();
+    merged += split->needs_merge() ? 1 : 0;
+  }
+  duckdb::InsertionOrderPreservingMap<std::string> lines;
+  lines["table"] = bound.name;
+  if (!bound.filter_texts.empty()) lines["predicates"] = Join(bound.filter_texts, " AND ");
+  lines["splits"] =
+      fmt::format("partition={}/{}\ninputSplitNum={}\ntotalFileSize={}\nmergedSplitNum={}",
+                  plan.partitions_read, plan.partitions_total, plan.splits.size(), bytes, merged);
+  return lines;
+}
+
+}  // namespace
+
+void InstallScan(duckdb::Connection& connection) {
+  duckdb::DatabaseInstance& database = *connection.context->db;
+  duckdb::TableFunction scan(kFunctionName, duckdb::vector<duckdb::LogicalType>(), Produce, Bind,
+                             Start);
+  scan.function_info = duckdb::make_shared_ptr<Installed>(database);
+  scan.projection_pushdown = true;
+  scan.filter_pushdown = true;
+  scan.verify_serialization = false;
+  scan.get_virtual_columns = HiddenColumns;
+  scan.pushdown_complex_filter = NoteFilters;
+  scan.to_string = Describe;
+  scan.pushdown_expression = [](ClientContext&, const duckdb::LogicalGet&, duckdb::Expression&) {
+    return true;
+  };
+  scan.init_local = [](duckdb::ExecutionContext& context, duckdb::TableFunctionInitInput&,
+                       duckdb::GlobalTableFunctionState*) {
+    return duckdb::make_uniq_base<duckdb::LocalTableFunctionState, Local>(context);
+  };
+  scan.cardinality = [](ClientContext&, const duckdb::FunctionData* data) {
+    return duckdb::make_uniq<duckdb::NodeStatistics>(data->Cast<Bound>().Plan().estimated_rows);
+  };
+  scan.get_partition_data = [](ClientContext&, duckdb::TableFunctionGetPartitionInput& input) {
+    return duckdb::OperatorPartitionData(input.local_state->Cast<Local>().cursor.position);
+  };
+  scan.table_scan_progress = [](ClientContext&, const duckdb::FunctionData*,
+                                const duckdb::GlobalTableFunctionState* shared) {
+    return shared->Cast<Shared>().queue.Percent();
+  };
+  duckdb::ExtensionLoader(database, "lakelet").RegisterFunction(std::move(scan));
+}
+
+duckdb::unique_ptr<duckdb::TableRef> ScanOf(SnapshotPtr snapshot, std::string table_name) {
+  auto target = duckdb::make_shared_ptr<Target>();
+  target->snapshot = std::move(snapshot);
+  target->name = std::move(table_name);
+  auto reference = duckdb::make_uniq<duckdb::TableFunctionRef>();
+  reference->bind_info = std::move(target);
+  reference->function = duckdb::make_uniq<duckdb::FunctionExpression>(
+      duckdb::Identifier(kFunctionName),
+      duckdb::vector<duckdb::unique_ptr<duckdb::ParsedExpression>>());
+  return reference;
+}
+
+}  // namespace lakelet::sql

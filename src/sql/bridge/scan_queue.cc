@@ -1,0 +1,78 @@
+#include "sql/bridge/scan_queue.h"
+
+#include "base/error.h"
+#include "sql/bridge/parquet_scanner.h"
+
+namespace lakelet::sql {
+namespace {
+
+constexpr uint64_t kMaxGroupsInSplit = 1 << 20;
+
+}  // namespace
+
+bool ScanQueue::Advance(Cursor& cursor, duckdb::ExecutionContext& context) {
+  cursor.group.reset();
+  cursor.part.reset();
+  std::unique_lock lock(mutex_);
+  while (!cursor.started || !Claim(cursor.split, cursor, context)) {
+    if (next_split_ < splits_.size()) {
+      cursor.split = next_split_++;
+      Open(cursor.split, lock);
+    } else if (const auto later = open_.lower_bound(cursor.split); later != open_.end()) {
+      cursor.split = later->first;
+      opened_.wait(lock,
+                   [&] { return !open_.contains(cursor.split) || open_[cursor.split].ready; });
+    } else {
+      return false;
+    }
+    cursor.started = true;
+  }
+  return true;
+}
+
+bool ScanQueue::Claim(size_t split, Cursor& cursor, duckdb::ExecutionContext& context) {
+  const auto found = open_.find(split);
+  if (found == open_.end()) return false;
+  for (OpenSplit& open = found->second; !open.parts.empty(); open.parts.pop_front()) {
+    cursor.group = open.parts.front()->Claim(context);
+    if (!cursor.group) continue;
+    if (open.claimed == kMaxGroupsInSplit) {
+      Fail(ErrorKind::kUnsupported, "a split has more than {} row groups", kMaxGroupsInSplit);
+    }
+    cursor.part = open.parts.front();
+    cursor.position = (split * kMaxGroupsInSplit) + open.claimed++;
+    return true;
+  }
+  open_.erase(found);
+  return false;
+}
+
+void ScanQueue::Open(size_t split, std::unique_lock<std::mutex>& lock) {
+  OpenSplit& open = open_[split];
+  std::deque<std::shared_ptr<PartScan>> scans;
+  lock.unlock();
+  // Also after a failure, so that nobody waits for this split.
+  const std::shared_ptr<void> publish(nullptr, [&](void*) {
+    lock.lock();
+    open.parts = std::move(scans);
+    open.ready = true;
+    opened_.notify_all();
+  });
+  RowAddress first{.split = splits_[split]->id()};
+  for (SplitPart& part : splits_[split]->Open(request_.predicate)) {
+    if (part.source) {
+      auto scan = request_.parquet->Scan(request_, part, first);
+      scans.push_back(scan ? std::move(scan) : ScanBatches(request_, std::move(part), first));
+    }
+    ++first.part;
+  }
+}
+
+double ScanQueue::Percent() const {
+  const std::scoped_lock lock(mutex_);
+  if (splits_.empty()) return 100;
+  return 100.0 * static_cast<double>(next_split_ - open_.size()) /
+         static_cast<double>(splits_.size());
+}
+
+}  // namespace lakelet::sql

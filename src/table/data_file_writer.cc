@@ -1,0 +1,203 @@
+#include "table/data_file_writer.h"
+
+#include <algorithm>
+
+#include <arrow/array.h>
+
+#include "base/parallel.h"
+#include "table/parquet_source.h"
+
+namespace lakelet {
+namespace {
+
+/// Small enough that changing or finding one row decodes little, large enough to scan well.
+constexpr int64_t kGroupRows = 1 << 16;
+constexpr int64_t kGroupBytes = 64 << 20;
+
+bool SameValues(const arrow::Array& a, const arrow::Array& b) {
+  return a.Equals(b, arrow::EqualOptions().nans_equal(true).signed_zeros_equal(false));
+}
+
+}  // namespace
+
+int64_t ChooseGroupRows(int64_t row_bytes, int64_t file_bytes) {
+  const int64_t bytes = std::min(kGroupBytes, file_bytes);
+  return std::clamp<int64_t>(bytes / std::max<int64_t>(row_bytes, 1), 1, kGroupRows);
+}
+
+/// A row group of the old file, and what becomes of it.
+struct DataFileWriter::OldGroup {
+  int index = 0;
+  int64_t old_rows = 0;
+  int64_t new_rows = 0;
+  /// The replaced rows of the old group, as chunk 0.
+  std::vector<RowRef> replaced;
+  /// Rows of the pool: the replacements, then any that are added.
+  std::vector<RowRef> incoming;
+  /// The new group, from the old one as chunk 0 and `incoming` as chunk 1. Empty if untouched.
+  std::vector<RowRef> layout;
+  bool keeps_positions = true;
+
+  void Apply(int64_t first_row, std::span<const FilePatch::Edit> edits,
+             std::span<const RowRef> added) {
+    new_rows = old_rows;
+    if (edits.empty() && added.empty()) return;
+    layout.reserve(old_rows + added.size());
+    int64_t next = 0;
+    const auto take = [&](RowRef row) {
+      layout.push_back({1, static_cast<uint32_t>(incoming.size())});
+      incoming.push_back(row);
+    };
+    for (const FilePatch::Edit& edit : edits) {
+      const int64_t row = edit.row - first_row;
+      AppendRange(layout, 0, next, row - next);
+      next = row + 1;
+      if (!edit.replacement) continue;
+      replaced.push_back({0, static_cast<uint32_t>(row)});
+      take(*edit.replacement);
+    }
+    AppendRange(layout, 0, next, old_rows - next);
+    std::ranges::for_each(added, take);
+    new_rows = std::ssize(layout);
+    keeps_positions = replaced.size() == edits.size() && added.empty();
+  }
+};
+
+DataFileWriter::DataFileWriter(const Environment& environment, const FileShape& shape,
+                               arrow::io::OutputStream& out)
+    : environment_(&environment), shape_(&shape), writer_(shape.encoder, out) {}
+
+void DataFileWriter::AppendUnits(size_t units, const EncodeUnit& encode) {
+  environment_->CheckCancelled();
+  const size_t columns = shape_->columns.size();
+  std::vector<std::vector<EncodedColumn>> encoded(units * columns);
+  ParallelFor(encoded.size(),
+              [&](size_t i) { encoded[i] = encode(i / columns, static_cast<int>(i % columns)); });
+  std::vector<EncodedColumn> group(columns);
+  for (size_t first = 0; first < encoded.size(); first += columns) {
+    for (size_t piece = 0; piece < encoded[first].size(); ++piece) {
+      for (size_t i = 0; i < columns; ++i) group[i] = std::move(encoded[first + i][piece]);
+      writer_.AppendGroup(group);
+    }
+  }
+}
+
+EncodedColumn DataFileWriter::EncodeConstant(int file_column, const Value& value, int64_t rows) {
+  const std::tuple key(file_column, rows, value);
+  {
+    const std::scoped_lock lock(mutex_);
+    if (const auto found = constants_.find(key); found != constants_.end()) return found->second;
+  }
+  const TypePtr& type = shape_->encoder.schema()->field(file_column)->type();
+  EncodedColumn encoded =
+      shape_->encoder.EncodeRepeated(file_column, RepeatValue(value, type, 1), rows);
+  const std::scoped_lock lock(mutex_);
+  constants_.emplace(key, encoded);
+  return encoded;
+}
+
+int64_t DataFileWriter::Append(const RowStream& rows, int64_t first, int64_t limit_bytes) {
+  const int64_t step = shape_->group_rows;
+  const int64_t start_row = first;
+  const int64_t start_bytes = size_bytes();
+  while (first < rows.rows && (size_bytes() < limit_bytes || this->rows() == 0)) {
+    // One group shows how many bytes a row takes, and so how many more fit.
+    int64_t count = step;
+    if (first > start_row) {
+      const double row_bytes =
+          static_cast<double>(size_bytes() - start_bytes) / static_cast<double>(first - start_row);
+      const double room = static_cast<double>(limit_bytes - size_bytes()) / row_bytes;
+      if (room < static_cast<double>(std::min(step / 8, rows.rows - first))) break;
+      const auto most = static_cast<double>(step * CoreCount());
+      count = std::max<int64_t>(1, static_cast<int64_t>(std::min(room, most)));
+    }
+    const int64_t end = std::min(first + count, rows.rows);
+    AppendUnits((end - first + step - 1) / step, [&](size_t unit, int file_column) {
+      const int64_t from = first + (static_cast<int64_t>(unit) * step);
+      const int64_t size = std::min(step, end - from);
+      const int column = shape_->columns[file_column];
+      const auto constant = rows.constants.find(column);
+      return std::vector{constant != rows.constants.end()
+                             ? EncodeConstant(file_column, constant->second, size)
+                             : shape_->encoder.Encode(file_column, rows.read(column, from, size))};
+    });
+    first = end;
+  }
+  return first;
+}
+
+std::vector<EncodedColumn> DataFileWriter::PatchColumn(const RowSource& old, const OldGroup& group,
+                                                       const FilePatch& patch, int file_column) {
+  const int column = shape_->columns[file_column];
+  // Other writers' row groups can be as large as their files.
+  const int64_t step = group.new_rows > 2 * kGroupRows ? kGroupRows : group.new_rows;
+  std::vector<EncodedColumn> pieces;
+  const auto in_pieces = [&](const auto& encode) {
+    for (int64_t first = 0; first < group.new_rows; first += step) {
+      pieces.push_back(encode(first, std::min(step, group.new_rows - first)));
+    }
+    return pieces;
+  };
+  if (group.new_rows == 0) return pieces;
+  if (const auto constant = patch.constants.find(column); constant != patch.constants.end()) {
+    return in_pieces([&](int64_t /*first*/, int64_t count) {
+      return EncodeConstant(file_column, constant->second, count);
+    });
+  }
+
+  std::optional<EncodedColumn> stored;
+  const auto* parquet = dynamic_cast<const ParquetRows*>(&old);
+  if (parquet != nullptr && group.keeps_positions && step == group.new_rows) {
+    stored = parquet->Encoded(group.index, column);
+    if (stored && !shape_->encoder.CanCopy(file_column, *stored)) stored.reset();
+  }
+  const bool unchanged =
+      group.keeps_positions &&
+      (group.replaced.empty() || std::ranges::count(patch.unchanged, column) != 0);
+  if (stored && unchanged) return {*stored};
+
+  ArrayPtr values = old.Read(group.index, {&column, 1})[0];
+  if (!unchanged) {
+    const std::array chunks = {values, patch.pool->Take(column, group.incoming)};
+    if (stored && SameValues(*Gather(values->type(), chunks, group.replaced), *chunks[1])) {
+      return {*stored};
+    }
+    values = Gather(values->type(), chunks, group.layout);
+  }
+  return in_pieces([&](int64_t first, int64_t count) {
+    return shape_->encoder.Encode(file_column, values->Slice(first, count));
+  });
+}
+
+void DataFileWriter::AppendPatched(const RowSource* old, const FilePatch& patch) {
+  const std::vector<int64_t> sizes = old != nullptr ? old->GroupSizes() : std::vector<int64_t>();
+  // A few rows join a small last group, so that a trickle of them leaves no trail of tiny groups.
+  const bool joins = !sizes.empty() && sizes.back() + std::ssize(patch.added) <= kGroupRows / 8;
+  std::span<const FilePatch::Edit> edits = patch.edits;
+  int64_t first_row = 0;
+  for (size_t next = 0; next < sizes.size();) {
+    std::vector<OldGroup> window;
+    for (size_t touched = 0; next < sizes.size() && touched < CoreCount(); ++next) {
+      const int64_t end_row = first_row + sizes[next];
+      const auto count =
+          std::ranges::lower_bound(edits, end_row, {}, &FilePatch::Edit::row) - edits.begin();
+      window.push_back({.index = static_cast<int>(next), .old_rows = sizes[next]});
+      window.back().Apply(
+          first_row, edits.first(count),
+          std::span(patch.added).first(joins && next + 1 == sizes.size() ? patch.added.size() : 0));
+      touched += count > 0 || sizes[next] > kGroupRows ? 1 : 0;
+      edits = edits.subspan(count);
+      first_row = end_row;
+    }
+    AppendUnits(window.size(), [&](size_t unit, int file_column) {
+      return PatchColumn(*old, window[unit], patch, file_column);
+    });
+  }
+  if (joins) return;
+  const auto read = [&](int column, int64_t first, int64_t count) {
+    return patch.pool->Take(column, std::span(patch.added).subspan(first, count));
+  };
+  Append({std::ssize(patch.added), read, patch.constants}, 0, std::numeric_limits<int64_t>::max());
+}
+
+}  // namespace lakelet

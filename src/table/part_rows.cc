@@ -1,0 +1,57 @@
+#include "table/part_rows.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include <arrow/type.h>
+
+#include "base/error.h"
+#include "base/parallel.h"
+
+namespace lakelet {
+
+LoadedRows LoadRows(const SchemaPtr& schema, std::span<const RowSourcePtr> parts,
+                    std::span<const int> columns, std::span<const Place> places) {
+  struct Groups {
+    std::vector<int64_t> ends;
+    std::vector<std::optional<uint32_t>> chunks;
+  };
+  std::vector<Groups> groups(parts.size());
+  std::vector<std::pair<uint32_t, int>> needed;
+  LoadedRows loaded{.pool = RowPool(schema)};
+  loaded.rows.reserve(places.size());
+  for (const Place place : places) {
+    auto& [ends, chunks] = groups.at(place.part);
+    if (ends.empty() && parts[place.part]) {
+      ends = parts[place.part]->GroupSizes();
+      std::partial_sum(ends.begin(), ends.end(), ends.begin());
+      chunks.resize(ends.size());
+    }
+    const auto group = static_cast<int>(std::ranges::upper_bound(ends, place.row) - ends.begin());
+    if (group == std::ssize(ends)) Fail(ErrorKind::kInvalid, "there is no row {}", place.row);
+    std::optional<uint32_t>& chunk = chunks[group];
+    if (!chunk) {
+      chunk = needed.size();
+      needed.emplace_back(place.part, group);
+    }
+    const int64_t first = group == 0 ? 0 : ends[group - 1];
+    loaded.rows.push_back({*chunk, static_cast<uint32_t>(place.row - first)});
+  }
+
+  std::vector<std::vector<ArrayPtr>> chunks(needed.size());
+  ParallelFor(needed.size(), [&](size_t chunk) {
+    const auto arrays = parts[needed[chunk].first]->Read(needed[chunk].second, columns);
+    chunks[chunk].resize(schema->num_fields());
+    for (size_t i = 0; i < columns.size(); ++i) chunks[chunk][columns[i]] = arrays[i];
+  });
+  for (const auto& chunk : chunks) loaded.pool.Add(chunk);
+  return loaded;
+}
+
+std::vector<int> AllColumns(int count) {
+  std::vector<int> columns(count);
+  std::iota(columns.begin(), columns.end(), 0);
+  return columns;
+}
+
+}  // namespace lakelet

@@ -1,0 +1,95 @@
+#include "table/staging.h"
+
+#include <cstdio>
+#include <cstdlib>
+
+#include <arrow/array.h>
+#include <arrow/io/file.h>
+#include <arrow/ipc/reader.h>
+#include <arrow/ipc/writer.h>
+#include <arrow/record_batch.h>
+#include <arrow/util/byte_size.h>
+
+#include "base/arrow_status.h"
+#include "base/error.h"
+#include "storage/path.h"
+#include "table/key_index.h"
+
+namespace lakelet {
+
+Staging::Staging(Environment environment, SchemaPtr schema, NamePartition name_partition)
+    : environment_(std::move(environment)),
+      schema_(std::move(schema)),
+      name_partition_(std::move(name_partition)) {}
+
+Staging::Batch Staging::ByPartition(std::vector<ArrayPtr> columns,
+                                    std::span<const ArrayPtr> partition_columns) const {
+  const int64_t rows = columns[0]->length();
+  const std::vector<uint32_t> groups = GroupRows(partition_columns, rows);
+  // Several combinations of values may share a partition.
+  std::map<std::string, std::vector<RowRef>> members;
+  std::vector<std::vector<RowRef>*> members_of_group;
+  for (uint32_t row = 0; row < rows; ++row) {
+    if (groups[row] == members_of_group.size()) {
+      std::vector<Value> values;
+      for (const ArrayPtr& column : partition_columns) values.push_back(ValueAt(*column, row));
+      members_of_group.push_back(&members[name_partition_(values)]);
+    }
+    members_of_group[groups[row]]->push_back({0, row});
+  }
+
+  Batch batch{.columns = std::move(columns)};
+  std::vector<RowRef> order;
+  for (const auto& [partition, member_rows] : members) {
+    batch.partitions.emplace_back(partition, member_rows.size());
+    order.insert(order.end(), member_rows.begin(), member_rows.end());
+  }
+  for (ArrayPtr& column : batch.columns) column = Gather(column->type(), {&column, 1}, order);
+  return batch;
+}
+
+BatchPtr Staging::Spill(const arrow::RecordBatch& rows) const {
+  const auto folder = environment_.spill_folder;
+  std::string path = JoinPath(folder, "lakelet-spill-XXXXXX");
+  const int descriptor = mkstemp(path.data());
+  if (descriptor < 0) Fail(ErrorKind::kIo, "cannot create a temporary file in {}", folder);
+  const std::shared_ptr<void> unname(nullptr, [&](void*) { (void)std::remove(path.c_str()); });
+  const auto out = Unwrap(arrow::io::FileOutputStream::Open(descriptor));
+  const auto writer = Unwrap(arrow::ipc::MakeFileWriter(out, schema_));
+  Check(writer->WriteRecordBatch(rows));
+  Check(writer->Close());
+  Check(out->Close());
+  const auto mapped = Unwrap(arrow::io::MemoryMappedFile::Open(path, arrow::io::FileMode::READ));
+  return Unwrap(Unwrap(arrow::ipc::RecordBatchFileReader::Open(mapped))->ReadRecordBatch(0));
+}
+
+void Staging::Add(std::vector<ArrayPtr> columns, std::span<const ArrayPtr> partition_columns,
+                  BatchOrder order) {
+  const int64_t count = columns[0]->length();
+  if (count == 0) return;
+  Batch batch = ByPartition(std::move(columns), partition_columns);
+  const BatchPtr rows = arrow::RecordBatch::Make(schema_, count, batch.columns);
+  if ((bytes_ += arrow::util::TotalBufferSize(*rows)) > environment_.write_buffer_bytes) {
+    batch.columns = Spill(*rows)->columns();
+  }
+  const std::scoped_lock lock(mutex_);
+  batches_.emplace(order, std::move(batch));
+}
+
+StagedRows Staging::Finish() {
+  StagedRows staged{.pool = RowPool(schema_)};
+  int64_t rows = 0;
+  for (const auto& [order, batch] : std::exchange(batches_, {})) {
+    const uint32_t chunk = staged.pool.Add(batch.columns);
+    int64_t first = 0;
+    for (const auto& [partition, count] : batch.partitions) {
+      AppendRange(staged.partitions[partition], chunk, first, count);
+      first += count;
+    }
+    rows += first;
+  }
+  staged.row_bytes = bytes_.exchange(0) / std::max<int64_t>(rows, 1);
+  return staged;
+}
+
+}  // namespace lakelet

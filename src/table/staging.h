@@ -1,0 +1,61 @@
+#pragma once
+
+// Holding a statement's rows, by partition, until they can be written.
+
+#include <functional>
+#include <map>
+#include <mutex>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "table/environment.h"
+#include "table/row_pool.h"
+#include "table/transaction.h"
+
+namespace lakelet {
+
+struct StagedRows {
+  /// Chunks are in the order of arrival, and so are one partition's rows within a chunk.
+  RowPool pool;
+  std::map<std::string, std::vector<RowRef>> partitions;
+  /// How much memory a row takes, on average.
+  int64_t row_bytes = 0;
+};
+
+/// Past the environment's write buffer, batches move to unnamed temporary files and are mapped
+/// back, so the operating system decides what stays in memory.
+class Staging {
+ public:
+  /// Gives the partition for one value of each partition column.
+  using NamePartition = std::function<std::string(std::span<const Value>)>;
+
+  Staging(Environment environment, SchemaPtr schema, NamePartition name_partition);
+
+  /// Thread-safe.
+  void Add(std::vector<ArrayPtr> columns, std::span<const ArrayPtr> partition_columns,
+           BatchOrder order);
+
+  /// Leaves this empty.
+  StagedRows Finish();
+
+ private:
+  struct Batch {
+    std::vector<ArrayPtr> columns;
+    /// The partitions of consecutive rows, with how many each has.
+    std::vector<std::pair<std::string, int64_t>> partitions;
+  };
+
+  [[nodiscard]] Batch ByPartition(std::vector<ArrayPtr> columns,
+                                  std::span<const ArrayPtr> partition_columns) const;
+  [[nodiscard]] BatchPtr Spill(const arrow::RecordBatch& rows) const;
+
+  Environment environment_;
+  SchemaPtr schema_;
+  NamePartition name_partition_;
+  std::mutex mutex_;
+  std::multimap<BatchOrder, Batch> batches_;
+  std::atomic<int64_t> bytes_ = 0;
+};
+
+}  // namespace lakelet

@@ -17,6 +17,8 @@ struct TableState {
   /// The table's properties, with the session's settings on top.
   Options options;
   Timeline timeline;
+  /// False while the table is being created, and has no hoodie.properties yet.
+  bool is_published = true;
 
   [[nodiscard]] Storage& storage() const { return *environment.storage; }
 

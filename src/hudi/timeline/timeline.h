@@ -33,6 +33,9 @@ class Timeline {
   /// The completed commits, delta commits and replace commits, by requested time.
   [[nodiscard]] std::span<const Instant> commits() const;
 
+  /// Whether completion times are recorded, as from version 8, rather than read off files.
+  [[nodiscard]] bool has_completion_times() const;
+
   /// The active instant requested at `time`, but never a savepoint; null if there is none.
   [[nodiscard]] const Instant* Find(std::string_view time) const;
 
@@ -45,9 +48,16 @@ class Timeline {
   /// Whether what was written at `time` belongs to the table: completed, or archived.
   [[nodiscard]] bool IsCommitted(std::string_view time) const;
 
+  /// When the commit requested at `time` completed, or nothing if it has not. Looks in the archive
+  /// if it must; where that keeps no completion times, the answer is `time` itself.
+  [[nodiscard]] std::optional<std::string> CompletionTime(std::string_view time) const;
+
   /// The archived commits that were requested or completed at `since` or later, by requested
   /// time. Reads only the archive files that can hold them.
   [[nodiscard]] std::vector<Instant> ArchivedCommits(std::string_view since) const;
+
+  /// The same for every action.
+  [[nodiscard]] std::vector<Instant> ArchivedInstants(std::string_view since) const;
 
   /// Of one of commits() or ArchivedCommits().
   [[nodiscard]] const CommitMetadata& Metadata(const Instant& commit) const;
@@ -63,6 +73,9 @@ class Timeline {
   /// Null unless the instant is a clustering, pending or completed.
   [[nodiscard]] const ClusteringPlan* ClusteringPlanOf(const Instant& instant) const;
 
+  /// The Avro record in one of an active instant's files; null if the file is empty.
+  [[nodiscard]] const nlohmann::json& RecordOf(const Instant& instant, InstantState state) const;
+
   /// The path of the file that puts `instant` into `state`.
   [[nodiscard]] std::string PathOf(const Instant& instant, InstantState state) const;
 
@@ -72,6 +85,8 @@ class Timeline {
  private:
   struct Content;
   struct Listing;
+
+  Timeline(std::shared_ptr<Content> content, std::vector<Instant> instants);
 
   std::shared_ptr<Content> content_;
   std::shared_ptr<const Listing> listing_;

@@ -1,0 +1,38 @@
+#include "hudi/view/group_history.h"
+
+namespace lakelet::hudi {
+
+std::map<std::string, PartitionHistory> IndexTimeline(const Timeline& timeline) {
+  std::map<std::string, PartitionHistory> history;
+  for (const Instant& commit : timeline.commits()) {
+    const CommitMetadata& metadata = timeline.Metadata(commit);
+    for (const WriteStat& stat : metadata.stats) {
+      if (stat.path.empty()) continue;
+      history[stat.partition][stat.file_id].writes.push_back({&commit, &stat});
+    }
+    for (const auto& [partition, file_ids] : metadata.replaced) {
+      for (const std::string& file_id : file_ids) {
+        GroupHistory& group = history[partition][file_id];
+        if (group.replaced_by == nullptr) group.replaced_by = &commit;
+      }
+    }
+  }
+  for (const Instant& instant : timeline.instants()) {
+    if (instant.completed()) continue;
+    const auto mark = [&](const std::vector<PlannedSlice>& slices, PendingPlan kind) {
+      for (const PlannedSlice& slice : slices) {
+        GroupHistory& group = history[slice.partition][slice.file_id];
+        group.pending_plan = kind;
+        group.pending_instant = instant.time;
+      }
+    };
+    if (instant.action == Action::kCompaction) {
+      mark(timeline.CompactionPlanOf(instant).slices, PendingPlan::kCompaction);
+    } else if (const ClusteringPlan* plan = timeline.ClusteringPlanOf(instant)) {
+      for (const ClusteringGroup& group : plan->groups) mark(group.slices, PendingPlan::kClustering);
+    }
+  }
+  return history;
+}
+
+}  // namespace lakelet::hudi

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "hudi/timeline/timeline.h"
+#include "hudi/view/file_slice.h"
+
+namespace lakelet::hudi {
+
+/// What the active timeline says of one file group. Borrows from the timeline.
+struct GroupHistory {
+  struct Write {
+    const Instant* commit = nullptr;
+    const WriteStat* stat = nullptr;
+  };
+
+  /// Oldest first.
+  std::vector<Write> writes;
+  const Instant* replaced_by = nullptr;
+  PendingPlan pending_plan = PendingPlan::kNone;
+  std::string pending_instant;
+};
+
+/// By file id.
+using PartitionHistory = std::map<std::string, GroupHistory>;
+
+/// By partition.
+std::map<std::string, PartitionHistory> IndexTimeline(const Timeline& timeline);
+
+}  // namespace lakelet::hudi

@@ -148,6 +148,15 @@ std::optional<TableConfig> ReadTableConfig(Storage& storage, const std::string& 
        ConfigPath(base_path));
 }
 
+TableConfig RequireTableConfig(Storage& storage, const std::string& base_path) {
+  auto config = ReadTableConfig(storage, base_path);
+  if (!config) {
+    Fail(ErrorKind::kNotFound, "{} is not a Hudi table: it has no {}/hoodie.properties", base_path,
+         kMetaFolder);
+  }
+  return *std::move(config);
+}
+
 bool HasTableConfig(Storage& storage, const std::string& base_path) {
   return storage.Stat(ConfigPath(base_path)) || storage.Stat(BackupPath(base_path));
 }

@@ -60,6 +60,9 @@ TableConfig ParseTableConfig(Options properties, std::string_view base_path);
 /// Falls back on the backup file, as Java's updates require. Empty if the folder is no table.
 std::optional<TableConfig> ReadTableConfig(Storage& storage, const std::string& base_path);
 
+/// Throws Error (kNotFound), naming the folder, if it is no table.
+TableConfig RequireTableConfig(Storage& storage, const std::string& base_path);
+
 [[nodiscard]] bool HasTableConfig(Storage& storage, const std::string& base_path);
 
 /// Adds the checksum and replaces the file atomically. The caller holds the table's lock.

@@ -1,6 +1,5 @@
 #include "hudi/table_state.h"
 
-#include "base/error.h"
 #include "storage/path.h"
 
 namespace lakelet::hudi {
@@ -12,15 +11,6 @@ TableState Assemble(const Environment& environment, const std::string& base_path
   return {environment, base_path, std::move(config), std::move(options), std::move(timeline)};
 }
 
-TableConfig RequireConfig(const Environment& environment, const std::string& base_path) {
-  auto config = ReadTableConfig(*environment.storage, base_path);
-  if (!config) {
-    Fail(ErrorKind::kNotFound, "{} is not a Hudi table: it has no {}/hoodie.properties", base_path,
-         kMetaFolder);
-  }
-  return *std::move(config);
-}
-
 }  // namespace
 
 std::string TableState::MetaPath(std::string_view relative) const {
@@ -28,7 +18,7 @@ std::string TableState::MetaPath(std::string_view relative) const {
 }
 
 TableState LoadTable(const Environment& environment, const std::string& base_path) {
-  TableConfig config = RequireConfig(environment, base_path);
+  TableConfig config = RequireTableConfig(*environment.storage, base_path);
   Timeline timeline = Timeline::Load(environment.storage, base_path, config);
   return Assemble(environment, base_path, std::move(config), std::move(timeline));
 }

@@ -6,13 +6,12 @@
 #include <string_view>
 
 #include "hudi/commit/conflicts.h"
+#include "hudi/commit/markers.h"
 #include "hudi/commit/table_lock.h"
 #include "hudi/table_state.h"
 
 namespace lakelet::hudi {
 
-/// Why a file is written: for a new file group, as a group's next base file, or as a log.
-enum class FileKind : uint8_t { kCreate, kMerge, kLog };
 
 /// An inflight instant with its heartbeat and markers. Destroying it uncommitted deletes the files
 /// that were announced, and the instant; a plan goes back to being requested.
@@ -35,6 +34,10 @@ class PendingWrite {
   ~PendingWrite();
 
   [[nodiscard]] const std::string& time() const;
+
+  /// For the names of this write's files. No other write has it, so that two which add the same
+  /// version of a log do not collide.
+  [[nodiscard]] const std::string& write_token() const;
 
   /// Call before creating any data file. Writes its marker, and the partition's metadata file if
   /// that is missing, and returns the file's path. Thread-safe.

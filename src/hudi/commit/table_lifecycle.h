@@ -34,7 +34,5 @@ class NewTable {
 /// Deletes the table's folder. It stops being a table before the first data file goes.
 void DropTable(const Environment& environment, const std::string& base_path);
 
-/// The table as it is now, which stays so while the lock is held. Cheaper than LoadTable().
-TableState ReloadTable(const TableState& table, const TableLock& lock);
 
 }  // namespace lakelet::hudi

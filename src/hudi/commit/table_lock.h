@@ -1,9 +1,10 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 
-#include "table/environment.h"
+#include "hudi/table_state.h"
 
 namespace lakelet::hudi {
 
@@ -18,5 +19,22 @@ class TableLock {
  private:
   std::unique_ptr<LockFile> file_;
 };
+
+/// The lock that the caller holds, or else one that is held while this lives.
+class LockScope {
+ public:
+  LockScope(const TableState& table, const TableLock* held);
+  LockScope(const LockScope&) = delete;
+  LockScope& operator=(const LockScope&) = delete;
+
+  [[nodiscard]] const TableLock& lock() const { return *lock_; }
+
+ private:
+  std::optional<TableLock> own_;
+  const TableLock* lock_;
+};
+
+/// The table as it is now, which stays so while the lock is held. Cheaper than LoadTable().
+TableState ReloadTable(const TableState& table, const TableLock& lock);
 
 }  // namespace lakelet::hudi

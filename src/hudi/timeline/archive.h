@@ -21,11 +21,10 @@ class Archive {
  public:
   virtual ~Archive() = default;
 
-  /// At least the instants that were requested from `first` to `last`, or completed at `first` or
-  /// later, in any order and perhaps twice.
+  /// At least the instants that were requested from `first` to `last`, in any order and perhaps twice.
   virtual std::vector<Instant> Instants(std::string_view first, std::string_view last) = 0;
 
-  /// Of a commit that Instants() has returned.
+  /// Throws Error (kNotFound) if the commit is not here.
   virtual CommitMetadata Metadata(const Instant& commit) = 0;
 
   /// Durably adds completed instants of `active`, given by requested time, and merges small files.
@@ -33,13 +32,13 @@ class Archive {
   virtual void Append(const Timeline& active, std::span<const Instant> instants) = 0;
 };
 
+std::unique_ptr<Archive> OpenArchive(std::shared_ptr<Storage> storage, std::string folder,
+                                     int timeline_layout);
+
+// The two layouts, and what they share.
 std::unique_ptr<Archive> OpenLsmArchive(std::shared_ptr<Storage> storage, std::string folder);
 std::unique_ptr<Archive> OpenLogArchive(std::shared_ptr<Storage> storage, std::string folder);
-
-inline std::unique_ptr<Archive> OpenArchive(std::shared_ptr<Storage> storage, std::string folder,
-                                            int timeline_layout) {
-  return (timeline_layout == 2 ? OpenLsmArchive : OpenLogArchive)(std::move(storage),
-                                                                  std::move(folder));
-}
+Instant ArchivedInstant(std::string_view time, Action action, std::string_view completion_time);
+[[noreturn]] void FailNotArchived(const Instant& commit, std::string_view folder);
 
 }  // namespace lakelet::hudi

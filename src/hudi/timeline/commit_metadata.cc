@@ -69,6 +69,11 @@ json StatToRecord(const WriteStat& stat) {
 
 }  // namespace
 
+bool IsService(const CommitMetadata& metadata) {
+  return metadata.compacted || metadata.operation == "COMPACT" || metadata.operation == "CLUSTER" ||
+         metadata.operation == "LOG_COMPACT";
+}
+
 CommitMetadata ParseCommitMetadata(std::string_view bytes, std::string_view path) {
   return CommitMetadataFromRecord(ParseRecord(bytes, path), path);
 }

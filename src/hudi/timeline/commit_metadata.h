@@ -61,6 +61,9 @@ struct CommitMetadata {
   bool compacted = false;
 };
 
+/// Whether it is a compaction's or a clustering's, which move rows and change none.
+[[nodiscard]] bool IsService(const CommitMetadata& metadata);
+
 /// Takes either encoding; no bytes are a commit that wrote nothing. Throws Error (kCorrupt).
 CommitMetadata ParseCommitMetadata(std::string_view bytes, std::string_view path);
 

@@ -198,7 +198,9 @@ std::optional<std::string> Timeline::CompletionTime(std::string_view time) const
 
 std::vector<Instant> Timeline::ArchivedInstants(std::string_view since) const {
   const std::scoped_lock lock(content_->mutex);
-  std::vector<Instant> archived = content_->archive->Instants(since, kEndOfTime);
+  // File names tell nothing of completion times, so any file may hold a late one.
+  std::vector<Instant> archived =
+      content_->archive->Instants(has_completion_times() ? "" : since, kEndOfTime);
   // The archive may have grown since this timeline was listed.
   std::erase_if(archived, [&](const Instant& instant) {
     return (instant.time < since && instant.completion_time < since) ||
@@ -226,16 +228,12 @@ std::optional<std::string> Timeline::LatestExtra(std::string_view key,
     if (!as_of || commit.time <= *as_of) newest_first.push_back(&commit);
   }
   // A compaction or clustering repeats what was true when it began, so writers come first.
-  const auto is_service = [&](const Instant& commit) {
-    const std::string& operation = Metadata(commit).operation;
-    return operation == "COMPACT" || operation == "CLUSTER" || operation == "LOG_COMPACT";
-  };
   if (has_completion_times()) {
     std::ranges::stable_sort(newest_first, std::greater(), &Instant::completion_time);
   }
   for (const bool services : {false, true}) {
     for (const Instant* commit : newest_first) {
-      if (is_service(*commit) != services) continue;
+      if (IsService(Metadata(*commit)) != services) continue;
       if (auto value = FindOption(Metadata(*commit).extra, key); value && !value->empty()) {
         return value;
       }
@@ -263,8 +261,9 @@ const ClusteringPlan* Timeline::ClusteringPlanOf(const Instant& instant) const {
 
 const nlohmann::json& Timeline::RecordOf(const Instant& instant, InstantState state) const {
   const std::string path = PathOf(instant, state);
-  return content_->Remember(content_->records, path,
-                            [&] { return ParseRecord(ReadFile(*content_->storage, path), path); });
+  return content_->Remember(content_->records, path, [&] {
+    return ParseRecord(ReadFileIfExists(*content_->storage, path).value_or(""), path);
+  });
 }
 
 std::string Timeline::PathOf(const Instant& instant, InstantState state) const {

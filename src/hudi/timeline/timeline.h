@@ -52,8 +52,8 @@ class Timeline {
   /// if it must; where that keeps no completion times, the answer is `time` itself.
   [[nodiscard]] std::optional<std::string> CompletionTime(std::string_view time) const;
 
-  /// The archived commits that were requested or completed at `since` or later, by requested
-  /// time. Reads only the archive files that can hold them.
+  /// The archived commits that were requested at `since` or later, by requested time. From version
+  /// 8, also those that completed then or later.
   [[nodiscard]] std::vector<Instant> ArchivedCommits(std::string_view since) const;
 
   /// The same for every action.
@@ -73,7 +73,7 @@ class Timeline {
   /// Null unless the instant is a clustering, pending or completed.
   [[nodiscard]] const ClusteringPlan* ClusteringPlanOf(const Instant& instant) const;
 
-  /// The Avro record in one of an active instant's files; null if the file is empty.
+  /// The Avro record in one of an active instant's files; null if the file is empty or absent.
   [[nodiscard]] const nlohmann::json& RecordOf(const Instant& instant, InstantState state) const;
 
   /// The path of the file that puts `instant` into `state`.

@@ -6,6 +6,7 @@
 #include <ranges>
 
 #include "base/parallel.h"
+#include "hudi/timeline/rollback_records.h"
 #include "hudi/view/file_group.h"
 #include "hudi/view/group_history.h"
 #include "hudi/view/slice_check.h"
@@ -105,6 +106,10 @@ FileView::FileView(TableState table, ViewOptions options)
   const TableState& state = cache_->table;
   ViewOptions& chosen = cache_->options;
   if (!chosen.listing) chosen.listing = StorageListing(state);
+  // A restore takes effect as it begins, so that nobody sees the states on its way.
+  if (const auto target = PendingRestoreTarget(state.timeline)) {
+    chosen.as_of = std::min(*target, chosen.as_of.value_or(*target));
+  }
   if (chosen.as_of) CheckNotCleaned(state, *chosen.as_of);
   if (chosen.completed_by) {
     CheckNotCleaned(state, LatestCompletedBy(state.timeline, *chosen.completed_by));

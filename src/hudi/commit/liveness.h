@@ -1,0 +1,45 @@
+#pragma once
+
+// How the owner of a pending instant shows that it is alive. Java goes by a heartbeat file. A
+// Lakelet process also holds a claim: a lock file, which is free the moment that it dies.
+
+#include <memory>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "hudi/table_state.h"
+
+namespace lakelet::hudi {
+
+/// Takes the claim of this name, which starts with an instant's time, or returns null if a live
+/// process holds it. Callers hold the table's lock.
+std::unique_ptr<LockFile> TryClaim(const TableState& table, const std::string& name);
+
+/// The claims that exist, held or not.
+std::vector<std::string> ListClaims(const TableState& table);
+
+/// Keeps an instant's heartbeat file fresh from a thread, and leaves it behind when destroyed.
+class Heartbeat {
+ public:
+  Heartbeat(const TableState& table, const std::string& time);
+
+ private:
+  std::jthread thread_;
+};
+
+void DeleteHeartbeat(const TableState& table, const std::string& time);
+
+/// What the traces of a pending instant that nobody has claimed say about its owner.
+enum class Liveness : uint8_t {
+  kBeating,
+  /// It has no heartbeat, and did something a moment ago: Spark without a lock looks like this.
+  kActive,
+  /// It has no heartbeat, and may be in a long stage or dead.
+  kQuiet,
+  kDead,
+};
+
+Liveness JudgeLiveness(const TableState& table, const Instant& instant);
+
+}  // namespace lakelet::hudi

@@ -1,0 +1,244 @@
+#include "hudi/commit/pending_write.h"
+
+#include <algorithm>
+#include <mutex>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "base/error.h"
+#include "hudi/commit/batch_id.h"
+#include "hudi/commit/instant_files.h"
+#include "hudi/commit/liveness.h"
+#include "hudi/commit/recovery.h"
+#include "hudi/commit/rollback.h"
+#include "hudi/metadata/metadata_writer.h"
+#include "hudi/view/file_name.h"
+#include "storage/path.h"
+
+namespace lakelet::hudi {
+namespace {
+
+/// Java reads the three parts as 32-bit integers.
+std::string NewWriteToken(Random& random) {
+  constexpr uint64_t kRange = 1000000;
+  return fmt::format("0-{}-{}", random.Next() % kRange, random.Next() % kRange);
+}
+
+void MarkAsPartition(const TableState& table, const std::string& partition,
+                     const std::string& time) {
+  const std::string path = JoinPath(JoinInside(table.base_path, partition), kPartitionMetadataFile);
+  if (table.storage().Stat(path)) return;
+  const auto depth = partition.empty() ? 0 : std::ranges::count(partition, '/') + 1;
+  table.storage().PutIfAbsent(
+      path, fmt::format("#partition metadata\ncommitTime={}\npartitionDepth={}\n", time, depth),
+      Durability::kPowerLoss);
+}
+
+/// A compaction or clustering must not bring back the schema that the table had when it began.
+void CarrySchemaForward(const Timeline& timeline, CommitMetadata& metadata) {
+  for (const std::string_view key : {kSchemaKey, kInternalSchemaKey}) {
+    if (auto latest = timeline.LatestExtra(key)) metadata.extra[std::string(key)] = *latest;
+  }
+}
+
+}  // namespace
+
+struct PendingWrite::Progress {
+  enum class Outcome : uint8_t { kOpen, kCommitted, kUnknown };
+
+  Progress(TableState table, const TableLock* lock)
+      : read(std::move(table)), held(lock), write_token(NewWriteToken(*read.environment.random)) {}
+  Progress(const Progress&) = delete;
+  Progress& operator=(const Progress&) = delete;
+
+  ~Progress() {
+    if (!claim) return;
+    heartbeat.reset();
+    try {
+      if (outcome == Outcome::kOpen) Abort();
+      if (outcome == Outcome::kUnknown) return;
+      DeleteMarkers(read, instant.time);
+      DeleteHeartbeat(read, instant.time);
+    } catch (const std::exception&) {
+      // What is left is a dead writer's, which a later one clears once the heartbeat has expired.
+      return;
+    }
+  }
+
+  void Claim(const TableState& current) {
+    claim = TryClaim(current, instant.time);
+    if (!claim) {
+      Fail(ErrorKind::kConflict, "another process is working on {} {} of the Hudi table {}",
+           ActionName(instant.action), instant.time, current.base_path);
+    }
+    heartbeat.emplace(current, instant.time);
+  }
+
+  /// A file that is already there belongs to another writer.
+  void Enter(TableState& current, InstantState state, std::string_view content) {
+    try {
+      WriteInstant(current, instant, state, content);
+    } catch (const Error& error) {
+      if (error.kind() == ErrorKind::kConflict) outcome = Outcome::kUnknown;
+      if (error.kind() == ErrorKind::kUnknownOutcome) Fail(ErrorKind::kIo, "{}", error.what());
+      throw;
+    }
+  }
+
+  void Abort() const {
+    for (const std::string& path : announced) read.storage().Delete(path);
+    DeleteMarkers(read, instant.time);
+    RemoveInstant(read, instant, is_plan ? InstantState::kInflight : InstantState::kRequested);
+  }
+
+  void DeleteUnnamedFiles(const CommitMetadata& metadata) const {
+    std::set<std::string> unnamed = announced;
+    for (const WriteStat& stat : metadata.stats) {
+      unnamed.erase(JoinPath(read.base_path, stat.path));
+      for (const auto& [path, size] : stat.cdc_files) unnamed.erase(JoinPath(read.base_path, path));
+    }
+    for (const std::string& path : unnamed) read.storage().Delete(path);
+  }
+
+  void Publish(TableState& current, const TableLock& lock, const CommitMetadata& metadata,
+               const ConflictScope& scope) {
+    Instant completed = instant;
+    try {
+      WriteInstant(current, completed, InstantState::kCompleted,
+                   SerializeCommitMetadata(metadata, instant.action, current.config.timeline_layout));
+    } catch (const Error& error) {
+      if (error.kind() == ErrorKind::kUnknownOutcome || error.kind() == ErrorKind::kConflict) {
+        outcome = Outcome::kUnknown;
+      }
+      throw;
+    }
+    outcome = Outcome::kCommitted;
+    try {
+      // A writer that takes no lock may have committed, or begun to roll us back, since the check.
+      const size_t known = current.timeline.instants().size();
+      const size_t known_commits = current.timeline.commits().size();
+      current = ReloadTable(current, lock);
+      if (current.timeline.instants().size() != known ||
+          current.timeline.commits().size() != known_commits) {
+        CheckConflicts(read, current, instant, metadata, scope);
+      }
+    } catch (const Error& error) {
+      if (error.kind() != ErrorKind::kConflict) return;
+      Withdraw(current, completed);
+      throw;
+    }
+  }
+
+  void Withdraw(const TableState& current, const Instant& completed) try {
+    RemoveInstant(current, completed, InstantState::kCompleted);
+    outcome = Outcome::kOpen;
+  } catch (const Error& error) {
+    outcome = Outcome::kUnknown;
+    Fail(ErrorKind::kUnknownOutcome, "commit {} met another writer and could not be withdrawn: {}",
+         instant.time, error.what());
+  }
+
+  TableState read;
+  const TableLock* held;
+  std::string write_token;
+  Instant instant;
+  bool is_plan = false;
+  Outcome outcome = Outcome::kOpen;
+  std::unique_ptr<LockFile> claim;
+  std::optional<Heartbeat> heartbeat;
+
+  std::mutex mutex;
+  std::set<std::string> announced;
+  std::set<std::string> partitions;
+};
+
+PendingWrite::PendingWrite(const TableState& table, Action action, std::string_view operation,
+                           const TableLock* held)
+    : progress_(std::make_unique<Progress>(table, held)) {
+  const LockScope scope(table, held);
+  TableState current = ReloadAndRecover(table, scope.lock());
+  if (current.config.version != table.config.version) {
+    Fail(ErrorKind::kConflict, "the Hudi table {} has gone from version {} to {}", table.base_path,
+         table.config.version, current.config.version);
+  }
+  progress_->instant = NewInstant(current, action);
+  progress_->Claim(current);
+  progress_->Enter(current, InstantState::kRequested,
+                   action == Action::kReplaceCommit ? SerializeReplaceRequest(operation) : "");
+  progress_->Enter(current, InstantState::kInflight, "");
+}
+
+PendingWrite::PendingWrite(const TableState& table, const Instant& plan, const TableLock* held)
+    : progress_(std::make_unique<Progress>(table, held)) {
+  const LockScope scope(table, held);
+  TableState current = ReloadAndRecover(table, scope.lock());
+  const Instant* found = current.timeline.Find(plan.time);
+  if (found == nullptr || found->completed() || HasLiveOwner(current, *found)) {
+    Fail(ErrorKind::kConflict, "another process has taken {} {} of the Hudi table {}",
+         ActionName(plan.action), plan.time, table.base_path);
+  }
+  Instant requested = *found;
+  if (requested.state == InstantState::kInflight) {
+    RollBack(current, scope.lock(), requested, {.keeps_plan = true});
+    requested.state = InstantState::kRequested;
+  }
+  progress_->read = current;
+  progress_->instant = std::move(requested);
+  progress_->is_plan = true;
+  progress_->Claim(current);
+  progress_->Enter(current, InstantState::kInflight, "");
+}
+
+PendingWrite::~PendingWrite() = default;
+
+const std::string& PendingWrite::time() const { return progress_->instant.time; }
+const std::string& PendingWrite::write_token() const { return progress_->write_token; }
+
+std::string PendingWrite::Announce(const std::string& partition, const std::string& file_name,
+                                   FileKind kind) {
+  const TableState& table = progress_->read;
+  std::string path = JoinPath(JoinInside(table.base_path, partition), file_name);
+  std::unique_lock lock(progress_->mutex);
+  progress_->announced.insert(path);
+  const bool is_first = progress_->partitions.insert(partition).second;
+  lock.unlock();
+  WriteMarker(table, time(), partition, file_name, kind);
+  if (is_first) MarkAsPartition(table, partition, time());
+  return path;
+}
+
+TableState PendingWrite::Commit(CommitMetadata metadata, const ConflictScope& scope) {
+  Progress& progress = *progress_;
+  progress.DeleteUnnamedFiles(metadata);
+  const LockScope locked(progress.read, progress.held);
+  progress.read.environment.CheckCancelled();
+  TableState current = ReloadTable(progress.read, locked.lock());
+  if (const auto applied = progress.is_plan ? std::nullopt : FindAppliedBatch(current)) {
+    Fail(ErrorKind::kAlreadyExists, "commit {} of the Hudi table {} has applied this batch",
+         *applied, current.base_path);
+  }
+  CheckConflicts(progress.read, current, progress.instant, metadata, scope);
+  if (progress.is_plan) {
+    CarrySchemaForward(current.timeline, metadata);
+  } else {
+    RecordBatch(current, locked.lock(), time(), metadata);
+  }
+
+  MetadataWriter metadata_table(current);
+  try {
+    metadata_table.RecordCommit(time(), metadata);
+    progress.Publish(current, locked.lock(), metadata, scope);
+  } catch (const std::exception&) {
+    if (progress.outcome != Progress::Outcome::kOpen) throw;
+    // The instant must stay for a later rollback unless the metadata table has forgotten it.
+    progress.outcome = Progress::Outcome::kUnknown;
+    metadata_table.Undo(time());
+    progress.outcome = Progress::Outcome::kOpen;
+    throw;
+  }
+  metadata_table.Finish();
+  return current;
+}
+
+}  // namespace lakelet::hudi

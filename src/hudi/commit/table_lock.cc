@@ -1,0 +1,53 @@
+#include "hudi/commit/table_lock.h"
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "storage/path.h"
+
+namespace lakelet::hudi {
+namespace {
+
+constexpr int64_t kDefaultWaitMs = int64_t{10} * 60 * 1000;
+constexpr int64_t kLongestPauseMs = 16;
+
+}  // namespace
+
+TableLock::TableLock(const Environment& environment, const std::string& base_path) {
+  const Options& settings = environment.settings;
+  const auto folder = FindOption(settings, "hoodie.write.lock.filesystem.path");
+  const std::string path =
+      JoinPath(folder ? NormalizeLocation(*folder) : JoinPath(base_path, kMetaFolder), "lock");
+  const std::chrono::milliseconds patience(
+      GetIntOption(settings, "hoodie.write.lock.wait_time_ms", kDefaultWaitMs));
+  const TimePoint start = environment.clock->Now();
+  for (int64_t pause_ms = 1;; pause_ms = std::min(2 * pause_ms, kLongestPauseMs)) {
+    file_ = environment.storage->TryLock(path);
+    if (file_) return;
+    environment.CheckCancelled();
+    if (environment.clock->Now() - start >= patience) {
+      Fail(ErrorKind::kIo,
+           "another writer has held the lock {} for {} ms (hoodie.write.lock.wait_time_ms); if "
+           "that was a Spark job which has died, delete the file",
+           path, patience.count());
+    }
+    environment.clock->Sleep(std::chrono::milliseconds(1 + (environment.random->Next() % pause_ms)));
+  }
+}
+
+LockScope::LockScope(const TableState& table, const TableLock* held)
+    : lock_(held != nullptr ? held : &own_.emplace(table.environment, table.base_path)) {}
+
+TableState ReloadTable(const TableState& table, const TableLock& /*lock*/) {
+  TableState current = table;
+  if (table.is_published) {
+    current.config = RequireTableConfig(table.storage(), table.base_path);
+    current.options = Overlay(current.config.properties, table.environment.settings);
+  }
+  current.timeline =
+      Timeline(table.environment.storage, table.base_path, current.config,
+               table.storage().List(JoinPath(table.base_path, current.config.timeline_folder)));
+  return current;
+}
+
+}  // namespace lakelet::hudi

@@ -83,8 +83,8 @@ class ConflictCheck {
       Conflict("another writer has rolled it back");
     }
     for (const Instant& instant : timeline.instants()) {
-      if (instant.action == Action::kRestore && !instant.completed()) {
-        Conflict("the table is being restored");
+      if (instant.action == Action::kRestore && (!instant.completed() || read_.timeline.Find(instant.time) == nullptr)) {
+        Conflict(fmt::format("restore {} has taken the table back", instant.time));
       }
       // Earlier attempts at a plan were rolled back under the same time.
       if (instant.action == Action::kRollback && instant.time > ours_.time &&

@@ -25,8 +25,8 @@ std::chrono::milliseconds HeartbeatInterval(const TableState& table) {
 
 }  // namespace
 
-std::unique_ptr<LockFile> TryClaim(const TableState& table, const std::string& name) {
-  return table.storage().TryLock(JoinPath(table.MetaPath(kClaimFolder), name));
+std::unique_ptr<LockFile> TryClaim(const TableState& table, const std::string& time) {
+  return table.storage().TryLock(JoinPath(table.MetaPath(kClaimFolder), time));
 }
 
 std::vector<std::string> ListClaims(const TableState& table) {

@@ -12,11 +12,11 @@
 
 namespace lakelet::hudi {
 
-/// Takes the claim of this name, which starts with an instant's time, or returns null if a live
+/// Takes the claim on an instant, or returns null if a live
 /// process holds it. Callers hold the table's lock.
-std::unique_ptr<LockFile> TryClaim(const TableState& table, const std::string& name);
+std::unique_ptr<LockFile> TryClaim(const TableState& table, const std::string& time);
 
-/// The claims that exist, held or not.
+/// The instants that have a claim, held or not.
 std::vector<std::string> ListClaims(const TableState& table);
 
 /// Keeps an instant's heartbeat file fresh from a thread, and leaves it behind when destroyed.

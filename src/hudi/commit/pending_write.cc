@@ -172,7 +172,7 @@ PendingWrite::PendingWrite(const TableState& table, Action action, std::string_v
 PendingWrite::PendingWrite(const TableState& table, const Instant& plan, const TableLock* held)
     : progress_(std::make_unique<Progress>(table, held)) {
   const LockScope scope(table, held);
-  TableState current = ReloadAndRecover(table, scope.lock());
+  TableState current = ReloadAndRecover(table, scope.lock(), plan.time);
   const Instant* found = current.timeline.Find(plan.time);
   if (found == nullptr || found->completed() || HasLiveOwner(current, *found)) {
     Fail(ErrorKind::kConflict, "another process has taken {} {} of the Hudi table {}",

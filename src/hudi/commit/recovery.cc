@@ -7,11 +7,10 @@
 #include "hudi/commit/liveness.h"
 #include "hudi/commit/markers.h"
 #include "hudi/commit/rollback.h"
+#include "hudi/metadata/metadata_writer.h"
 
 namespace lakelet::hudi {
 namespace {
-
-constexpr std::string_view kPlanSuffix = ".plan";
 
 bool IsPlan(const Timeline& timeline, const Instant& instant) {
   return instant.action == Action::kCompaction || instant.action == Action::kLogCompaction ||
@@ -34,16 +33,16 @@ bool IsBeingRolledBack(const Timeline& timeline, const Instant& write) {
 }
 
 /// Clears up after the dead Lakelet process that had claimed the instant at `time`.
-void RecoverClaim(TableState& table, const TableLock& lock, const std::string& time,
-                  bool cancels_plan) {
+void RecoverClaim(TableState& table, const TableLock& lock, const std::string& time) {
   const Instant* instant = table.timeline.Find(time);
   if (instant != nullptr && !instant->completed() && instant->is_write()) {
-    const bool keeps_plan = !cancels_plan && IsPlan(table.timeline, *instant);
+    const bool keeps_plan = IsPlan(table.timeline, *instant);
     if (!keeps_plan || instant->state == InstantState::kInflight) {
       RollBack(table, lock, *instant, {keeps_plan, /*markers_are_ours=*/true});
     }
   } else if (instant != nullptr && !instant->completed()) {
     // A rollback starts afresh if its write is still there.
+    MetadataWriter(table).Undo(time);
     RemoveInstant(table, *instant);
     table = ReloadTable(table, lock);
   } else if (instant == nullptr && !table.timeline.IsArchived(time)) {
@@ -58,20 +57,21 @@ void RecoverClaim(TableState& table, const TableLock& lock, const std::string& t
 
 }  // namespace
 
-std::string PlanClaimName(const std::string& time) { return time + std::string(kPlanSuffix); }
-
-TableState ReloadAndRecover(const TableState& table, const TableLock& lock) {
+TableState ReloadAndRecover(const TableState& table, const TableLock& lock, std::string_view own_plan) {
   TableState current = ReloadTable(table, lock);
   for (const Instant& instant : PendingNewestFirst(current.timeline)) {
     if (instant.action == Action::kRestore) FinishRestore(current, lock, instant);
   }
   const std::vector<std::string> claims = ListClaims(current);
-  for (const std::string& name : claims | std::views::reverse) {
-    if (const auto abandoned = TryClaim(current, name)) {
-      RecoverClaim(current, lock, name.substr(0, name.find('.')), name.ends_with(kPlanSuffix));
-    }
+  for (const std::string& time : claims | std::views::reverse) {
+    if (const auto abandoned = TryClaim(current, time)) RecoverClaim(current, lock, time);
   }
   for (const Instant& instant : PendingNewestFirst(current.timeline)) {
+    const ClusteringPlan* clustering = current.timeline.ClusteringPlanOf(instant);
+    if (clustering != nullptr && clustering->is_immediate && instant.time != own_plan) {
+      RollBack(current, lock, instant, {});
+      continue;
+    }
     const bool is_write = instant.is_write() && !IsPlan(current.timeline, instant);
     if (!is_write && instant.action != Action::kRollback) continue;
     if (std::ranges::count(claims, instant.time) > 0 ||
@@ -79,6 +79,7 @@ TableState ReloadAndRecover(const TableState& table, const TableLock& lock) {
       continue;
     }
     if (!is_write) {
+      MetadataWriter(current).Undo(instant.time);
       RemoveInstant(current, instant);
       current = ReloadTable(current, lock);
     } else if (!IsBeingRolledBack(current.timeline, instant)) {

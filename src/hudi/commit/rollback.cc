@@ -140,7 +140,7 @@ void RollBack(TableState& table, const TableLock& lock, Instant write, RollbackO
   WriteInstant(table, rollback, InstantState::kRequested,
                SerializeRollbackPlan(undone, table.base_path));
   WriteInstant(table, rollback, InstantState::kInflight, "");
-  metadata_table.RecordFiles(rollback.time, undone.Partitions());
+  metadata_table.RecordDeletions(rollback.time, undone.Partitions());
   Forget(table, write, options.keeps_plan ? InstantState::kInflight : InstantState::kRequested);
   WriteInstant(table, rollback, InstantState::kCompleted,
                SerializeRollbackMetadata(undone, rollback.time, table.base_path));

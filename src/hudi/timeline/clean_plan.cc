@@ -13,10 +13,12 @@ namespace {
 
 using nlohmann::json;
 
+constexpr std::string_view kOursKey = "lakelet.immediate";
 constexpr std::string_view kSavepointsKey = "savepointed_timestamps";
 
 json ExtraMetadata(const CleanPlan& plan) {
   json extra = json::object();
+  if (plan.is_ours) extra[kOursKey] = "true";
   if (!plan.savepoints.empty()) extra[kSavepointsKey] = Join(plan.savepoints, ",");
   return extra;
 }
@@ -49,6 +51,7 @@ CleanPlan ReadCleanPlan(const Timeline& timeline, const Instant& clean) {
     }
   }
   plan.dropped_partitions = TextsMember(record, "partitionsToBeDeleted");
+  plan.is_ours = Member(record, "extraMetadata").contains(kOursKey);
   plan.savepoints = SplitList(TextMember(Member(record, "extraMetadata"), kSavepointsKey));
   return plan;
 }

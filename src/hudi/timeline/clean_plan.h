@@ -27,6 +27,8 @@ struct CleanPlan {
   std::vector<std::string> dropped_partitions;
   /// The savepoints that held files back.
   std::vector<std::string> savepoints;
+  /// Lakelet cleans within one hold of the lock, so whoever finds its plan pending can finish it.
+  bool is_ours = true;
 
   [[nodiscard]] int64_t FileCount() const;
 };

@@ -108,7 +108,7 @@ class LogArchive final : public Archive {
     }
     NewBlock block;
     block.instant = instants.back().time;
-    block.schema_json = RecordSchema(kEntryType);
+    block.schema_json = TimelineSchema(kEntryType);
     AppendBlock(*out, block, BlockContent(active, instants));
     storage_->Put(path, std::string_view(*Unwrap(out->Finish())), Durability::kPowerLoss);
   }
@@ -143,7 +143,7 @@ class LogArchive final : public Archive {
   }
 
   std::string BlockContent(const Timeline& active, std::span<const Instant> instants) {
-    static const avro::SchemaRef kSchema = avro::ParseSchema(RecordSchema(kEntryType));
+    static const avro::SchemaRef kSchema = avro::ParseSchema(TimelineSchema(kEntryType));
     std::string records;
     int32_t count = 0;
     for (const Instant& instant : instants) {

@@ -200,7 +200,7 @@ class LsmArchive final : public Archive {
     const auto bytes = EncodeParquet(
         *arrow::RecordBatch::Make(FileSchema(), rows, arrays),
         {.without_statistics = {"metadata", "plan"}},
-        {{"parquet.avro.schema", RecordSchema("HoodieLSMTimelineInstant")}});
+        {{"parquet.avro.schema", TimelineSchema("HoodieLSMTimelineInstant")}});
     LsmFile file{fmt::format("{}_{}_{}.parquet", first, last, level), bytes->size(), first, last,
                  level};
     storage_->Put(JoinPath(folder_, file.name), std::string_view(*bytes), Durability::kPowerLoss);

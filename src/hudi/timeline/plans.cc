@@ -12,6 +12,7 @@ namespace {
 using nlohmann::json;
 
 constexpr std::string_view kSortColumnsKey = "hoodie.clustering.plan.strategy.sort.columns";
+constexpr std::string_view kImmediateKey = "lakelet.immediate";
 constexpr std::string_view kReplaceRequest = "HoodieRequestedReplaceMetadata";
 
 /// Plans give names or whole paths, by kind and version; the table may have moved since.
@@ -46,6 +47,12 @@ json Metrics(std::span<const PlannedSlice> slices) {
           {"TOTAL_IO_MB", ((2 * base_bytes) + log_bytes) / kMegabyte}};
 }
 
+json ExtraMetadata(bool is_immediate) {
+  return is_immediate ? json{{kImmediateKey, "true"}} : json::object();
+}
+
+bool IsImmediate(const json& plan) { return Member(plan, "extraMetadata").contains(kImmediateKey); }
+
 json OrNull(const std::string& text) { return text.empty() ? json() : json(text); }
 
 json ClusteredSlice(const PlannedSlice& slice, std::string_view base_path) {
@@ -65,6 +72,7 @@ json ClusteredSlice(const PlannedSlice& slice, std::string_view base_path) {
 CompactionPlan ParseCompactionPlan(std::string_view bytes, std::string_view path) {
   const json record = ParseRecord(bytes, path);
   CompactionPlan plan;
+  plan.is_immediate = IsImmediate(record);
   for (const json& operation : Member(record, "operations")) {
     plan.slices.push_back(SliceFromRecord(operation));
   }
@@ -83,7 +91,7 @@ std::string SerializeCompactionPlan(const CompactionPlan& plan) {
                           {"bootstrapFilePath", OrNull(slice.bootstrap_file)}});
   }
   return SerializeRecord("HoodieCompactionPlan",
-                         {{"operations", std::move(operations)}, {"version", 2}});
+                         {{"operations", std::move(operations)}, {"extraMetadata", ExtraMetadata(plan.is_immediate)}, {"version", 2}});
 }
 
 std::optional<ClusteringPlan> ParseClusteringPlan(std::string_view bytes, std::string_view path) {
@@ -91,6 +99,7 @@ std::optional<ClusteringPlan> ParseClusteringPlan(std::string_view bytes, std::s
   const json& record = Member(request, "clusteringPlan");
   if (record.is_null()) return std::nullopt;
   ClusteringPlan plan;
+  plan.is_immediate = IsImmediate(record);
   for (const json& input : Member(record, "inputGroups")) {
     ClusteringGroup& group = plan.groups.emplace_back();
     for (const json& slice : Member(input, "slices")) {
@@ -121,8 +130,7 @@ std::string SerializeClusteringPlan(const ClusteringPlan& plan, std::string_view
   const json strategy = {
       {"strategyClassName", plan.strategy_class}, {"strategyParams", parameters}, {"version", 1}};
   const json record = {{"inputGroups", std::move(groups)},
-                       {"strategy", strategy},
-                       {"extraMetadata", json::object()},
+                       {"strategy", strategy}, {"extraMetadata", ExtraMetadata(plan.is_immediate)},
                        {"version", 1},
                        {"preserveHoodieMetadata", true}};
   return SerializeRecord(kReplaceRequest, {{"operationType", "CLUSTER"},

@@ -30,6 +30,8 @@ struct PlannedSlice {
 /// Each slice becomes a base file of the same group, at the plan's instant.
 struct CompactionPlan {
   std::vector<PlannedSlice> slices;
+  /// Lakelet scheduled it to execute it at once. If that process dies, the next writer does.
+  bool is_immediate = false;
 };
 
 /// Slices whose rows are written together into new file groups.
@@ -43,6 +45,9 @@ struct ClusteringPlan {
   std::vector<std::string> sort_columns;
   /// The Java class that is to execute it.
   std::string strategy_class;
+  /// Lakelet scheduled it to execute it within one hold of the lock. If that process dies, the
+  /// next writer cancels it.
+  bool is_immediate = false;
 };
 
 CompactionPlan ParseCompactionPlan(std::string_view bytes, std::string_view path);

@@ -137,7 +137,7 @@ json Expand(std::string_view type, std::set<std::string_view>& defined) {
 
 }  // namespace
 
-const std::string& RecordSchema(std::string_view type) {
+const std::string& TimelineSchema(std::string_view type) {
   static std::mutex mutex;
   static std::map<std::string, std::string, std::less<>> schemas;
   const std::scoped_lock lock(mutex);

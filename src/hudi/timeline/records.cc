@@ -23,7 +23,7 @@ const json& Checked(const json& record, std::string_view name, bool (json::*test
 }  // namespace
 
 std::string SerializeRecord(std::string_view type, const json& record) {
-  return avro::WriteContainer(RecordSchema(type), {&record, 1});
+  return avro::WriteContainer(TimelineSchema(type), {&record, 1});
 }
 
 json ParseRecord(std::string_view bytes, std::string_view path) {

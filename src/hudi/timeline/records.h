@@ -14,7 +14,7 @@
 namespace lakelet::hudi {
 
 /// The schema of one of Hudi's record types, such as `HoodieCleanerPlan`.
-const std::string& RecordSchema(std::string_view type);
+const std::string& TimelineSchema(std::string_view type);
 
 /// A timeline file that holds one record.
 std::string SerializeRecord(std::string_view type, const nlohmann::json& record);

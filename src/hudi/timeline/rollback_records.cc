@@ -53,12 +53,10 @@ json RollbackRecord(const UndoneWrite& undone, const std::string& time,
 
 }  // namespace
 
-std::vector<std::string> UndoneWrite::Partitions() const {
-  std::vector<std::string> partitions;
-  for (const auto& [partition, names] : deleted) partitions.push_back(partition);
-  for (const auto& [partition, logs] : command_logs) {
-    if (!deleted.contains(partition)) partitions.push_back(partition);
-  }
+std::set<std::string> UndoneWrite::Partitions() const {
+  std::set<std::string> partitions;
+  for (const auto& [partition, names] : deleted) partitions.insert(partition);
+  for (const auto& [partition, logs] : command_logs) partitions.insert(partition);
   return partitions;
 }
 

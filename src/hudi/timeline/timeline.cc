@@ -173,6 +173,14 @@ const Instant* Timeline::Latest(Action action) const {
   return nullptr;
 }
 
+std::vector<std::string> Timeline::Savepoints() const {
+  std::vector<std::string> times;
+  for (const Instant& instant : instants()) {
+    if (instant.action == Action::kSavepoint) times.push_back(instant.time);
+  }
+  return times;
+}
+
 bool Timeline::IsArchived(std::string_view time) const {
   const Instant* active = Find(time);
   return (active == nullptr || !active->is_write()) && time < listing_->start;

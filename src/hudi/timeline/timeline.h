@@ -42,6 +42,9 @@ class Timeline {
   /// The newest completed instant of this action, or null.
   [[nodiscard]] const Instant* Latest(Action action) const;
 
+  /// The times of the commits that have a savepoint, finished or not, in order.
+  [[nodiscard]] std::vector<std::string> Savepoints() const;
+
   /// Whether a write of this time has left the active timeline, and so counts as committed.
   [[nodiscard]] bool IsArchived(std::string_view time) const;
 

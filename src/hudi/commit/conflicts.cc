@@ -83,7 +83,8 @@ class ConflictCheck {
       Conflict("another writer has rolled it back");
     }
     for (const Instant& instant : timeline.instants()) {
-      if (instant.action == Action::kRestore && (!instant.completed() || read_.timeline.Find(instant.time) == nullptr)) {
+      if (instant.action == Action::kRestore &&
+          (!instant.completed() || read_.timeline.Find(instant.time) == nullptr)) {
         Conflict(fmt::format("restore {} has taken the table back", instant.time));
       }
       // Earlier attempts at a plan were rolled back under the same time.
@@ -101,10 +102,12 @@ class ConflictCheck {
     }
   }
 
-  /// Those that the write did not see. A clustering sees only what had completed when it was planned.
+  /// Those that the write did not see. A clustering sees only what had completed when it was
+  /// planned.
   [[nodiscard]] std::vector<Instant> NewCommits() const {
     const Timeline& timeline = current_.timeline;
-    std::string since = read_.timeline.commits().empty() ? "" : read_.timeline.commits().back().time;
+    std::string since =
+        read_.timeline.commits().empty() ? "" : read_.timeline.commits().back().time;
     for (const Instant& instant : read_.timeline.instants()) {
       if (instant.is_write() && !instant.completed()) since = std::min(since, instant.time);
     }
@@ -112,8 +115,8 @@ class ConflictCheck {
     if (timeline.IsArchived(since)) commits = timeline.ArchivedCommits(since);
     commits.insert(commits.end(), timeline.commits().begin(), timeline.commits().end());
     std::erase_if(commits, [&](const Instant& commit) {
-      return commit.time == ours_.time ||
-             (read_.timeline.IsCommitted(commit.time) && (!IsService(metadata_) || commit.time < ours_.time));
+      return commit.time == ours_.time || (read_.timeline.IsCommitted(commit.time) &&
+                                           (!IsService(metadata_) || commit.time < ours_.time));
     });
     return commits;
   }
@@ -122,20 +125,24 @@ class ConflictCheck {
     const CommitMetadata& theirs = current_.timeline.Metadata(commit);
     const bool changes_rows = !IsService(theirs);
     for (const GroupId& group : TouchedGroups(theirs)) {
-      if (groups_.contains(group) && !(IsService(theirs) && theirs.replaced.empty() && SurvivesCompaction(commit, group))) {
+      if (groups_.contains(group) &&
+          !(IsService(theirs) && theirs.replaced.empty() && SurvivesCompaction(commit, group))) {
         Conflict(commit, "has changed", group);
       }
       if (changes_rows && (scope_.all_partitions || scope_.partitions.contains(group.first))) {
         Conflict(commit, "has changed rows that it depends on, in", group);
       }
-      if (scope_.bucketed && FillsSameBucket(group)) Conflict(commit, "has taken its bucket with", group);
+      if (scope_.bucketed && FillsSameBucket(group))
+        Conflict(commit, "has taken its bucket with", group);
     }
     if (!changes_rows || IsService(metadata_)) return;
     for (const std::string_view key : {kSchemaKey, kInternalSchemaKey}) {
       const std::string other = GetOption(theirs.extra, key);
       const std::string own = GetOption(metadata_.extra, key);
       const std::string before = read_.timeline.LatestExtra(key).value_or("");
-      if (!other.empty() && other != (own.empty() ? before : own)) {
+      // Whichever of the two is read last must not take the other's change back.
+      const bool either_changes = other != before || (!own.empty() && own != before);
+      if (!other.empty() && other != own && either_changes) {
         Conflict(fmt::format("commit {} was written with another schema", commit.time));
       }
     }
@@ -188,16 +195,10 @@ class ConflictCheck {
   }
 
   /// Spark without a lock will commit without looking, so we give way on the file groups that its
-  /// inflight file announces. With a lock it leaves the same traces only after losing to a commit.
+  /// inflight file announces.
   void CheckUnguardedWriter(const Instant& other) const {
     const Timeline& timeline = current_.timeline;
-    const bool was_overtaken = std::ranges::any_of(timeline.commits(), [&](const Instant& commit) {
-      return commit.time != ours_.time && commit.completion_time > other.time;
-    });
-    if (other.size_bytes == 0 || was_overtaken ||
-        JudgeLiveness(current_, other) != Liveness::kActive) {
-      return;
-    }
+    if (other.size_bytes == 0 || !IsUnguardedWriter(current_, other)) return;
     const CommitMetadata intent = CommitMetadataFromRecord(timeline.RecordOf(other, other.state),
                                                            timeline.PathOf(other, other.state));
     for (const GroupId& group : TouchedGroups(intent)) {

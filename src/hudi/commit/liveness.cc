@@ -73,4 +73,11 @@ Liveness JudgeLiveness(const TableState& table, const Instant& instant) {
   return idle > kLongestQuiet ? Liveness::kDead : Liveness::kQuiet;
 }
 
+bool IsUnguardedWriter(const TableState& table, const Instant& write) {
+  const bool was_overtaken = std::ranges::any_of(
+      table.timeline.commits(),
+      [&](const Instant& commit) { return commit.completion_time > write.time; });
+  return !was_overtaken && JudgeLiveness(table, write) == Liveness::kActive;
+}
+
 }  // namespace lakelet::hudi

@@ -42,4 +42,8 @@ enum class Liveness : uint8_t {
 
 Liveness JudgeLiveness(const TableState& table, const Instant& instant);
 
+/// Whether a pending write looks like that of a live Spark job that takes no lock. One that does
+/// take it leaves the same traces when it fails, but then it has lost to a later commit.
+bool IsUnguardedWriter(const TableState& table, const Instant& write);
+
 }  // namespace lakelet::hudi

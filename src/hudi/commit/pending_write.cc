@@ -36,10 +36,10 @@ void MarkAsPartition(const TableState& table, const std::string& partition,
 }
 
 /// A compaction or clustering must not bring back the schema that the table had when it began.
+/// Its schema with field ids stays, since Java reads its files by that.
 void CarrySchemaForward(const Timeline& timeline, CommitMetadata& metadata) {
-  for (const std::string_view key : {kSchemaKey, kInternalSchemaKey}) {
-    if (auto latest = timeline.LatestExtra(key)) metadata.extra[std::string(key)] = *latest;
-  }
+  if (auto latest = timeline.LatestExtra(kSchemaKey))
+    metadata.extra[std::string(kSchemaKey)] = *latest;
 }
 
 }  // namespace
@@ -105,8 +105,9 @@ struct PendingWrite::Progress {
                const ConflictScope& scope) {
     Instant completed = instant;
     try {
-      WriteInstant(current, completed, InstantState::kCompleted,
-                   SerializeCommitMetadata(metadata, instant.action, current.config.timeline_layout));
+      WriteInstant(
+          current, completed, InstantState::kCompleted,
+          SerializeCommitMetadata(metadata, instant.action, current.config.timeline_layout));
     } catch (const Error& error) {
       if (error.kind() == ErrorKind::kUnknownOutcome || error.kind() == ErrorKind::kConflict) {
         outcome = Outcome::kUnknown;

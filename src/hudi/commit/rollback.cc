@@ -137,10 +137,12 @@ void RollBack(TableState& table, const TableLock& lock, Instant write, RollbackO
       RemoveWrittenFiles(table, write, rollback.time, options.markers_are_ours);
   MetadataWriter metadata_table(table);
   metadata_table.Undo(write.time);
+  // It records only deletions, so it is built anew to take in logs with command blocks.
+  if (!undone.command_logs.empty()) metadata_table.Retire();
   WriteInstant(table, rollback, InstantState::kRequested,
                SerializeRollbackPlan(undone, table.base_path));
   WriteInstant(table, rollback, InstantState::kInflight, "");
-  metadata_table.RecordDeletions(rollback.time, undone.Partitions());
+  metadata_table.RecordFiles(rollback.time, undone.Partitions());
   Forget(table, write, options.keeps_plan ? InstantState::kInflight : InstantState::kRequested);
   WriteInstant(table, rollback, InstantState::kCompleted,
                SerializeRollbackMetadata(undone, rollback.time, table.base_path));

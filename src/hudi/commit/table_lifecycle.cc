@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "hudi/metadata/metadata_writer.h"
 #include "hudi/view/file_name.h"
 #include "storage/path.h"
 
@@ -22,7 +23,8 @@ bool HoldsNothing(Storage& storage, const std::string& folder) {
   return std::ranges::all_of(storage.List(folder), [&](const FileInfo& entry) {
     if (entry.is_folder) return HoldsNothing(storage, JoinPath(folder, entry.name));
     return entry.name == kPartitionMetadataFile ||
-           (BaseName(folder) == kMetaFolder && (entry.name == "lock" || entry.name.ends_with(".tmp")));
+           (BaseName(folder) == kMetaFolder &&
+            (entry.name == "lock" || entry.name.ends_with(".tmp")));
   });
 }
 
@@ -44,7 +46,8 @@ void Clear(Storage& storage, const std::string& base_path) {
   const std::string meta_folder = JoinPath(base_path, kMetaFolder);
   for (const FileInfo& entry : storage.List(meta_folder)) {
     // Those who wait for the lock make and remove temporary files.
-    if (entry.name == "lock" || entry.name == kUnpublishedFile || entry.name.ends_with(".tmp")) continue;
+    if (entry.name == "lock" || entry.name == kUnpublishedFile || entry.name.ends_with(".tmp"))
+      continue;
     storage.DeleteTree(JoinPath(meta_folder, entry.name));
   }
 }
@@ -70,7 +73,8 @@ NewTable::~NewTable() {
   try {
     if (published_ || HasTableConfig(storage, table_.base_path)) return;
     Clear(storage, table_.base_path);
-    storage.DeleteTree(folder_existed_ ? JoinPath(table_.base_path, kMetaFolder) : table_.base_path);
+    storage.DeleteTree(folder_existed_ ? JoinPath(table_.base_path, kMetaFolder)
+                                       : table_.base_path);
   } catch (const std::exception&) {
     // The next creation in this folder clears what is left.
     return;
@@ -83,6 +87,8 @@ void NewTable::Publish() {
     WriteTableConfig(storage, table_.base_path, table_.config.properties);
     published_ = true;
     storage.Delete(UnpublishedPath(table_.base_path));
+    table_.is_published = true;
+    MetadataWriter(ReloadTable(table_, *lock_)).Finish();
   } catch (const Error&) {
     if (!published_ && !HasTableConfig(storage, table_.base_path)) throw;
   }

@@ -1,5 +1,7 @@
 #include "hudi/timeline/rollback_records.h"
 
+#include <set>
+
 #include <nlohmann/json.hpp>
 
 #include "hudi/timeline/records.h"
@@ -53,11 +55,11 @@ json RollbackRecord(const UndoneWrite& undone, const std::string& time,
 
 }  // namespace
 
-std::set<std::string> UndoneWrite::Partitions() const {
+std::vector<std::string> UndoneWrite::Partitions() const {
   std::set<std::string> partitions;
   for (const auto& [partition, names] : deleted) partitions.insert(partition);
   for (const auto& [partition, logs] : command_logs) partitions.insert(partition);
-  return partitions;
+  return {partitions.begin(), partitions.end()};
 }
 
 std::string SerializeRollbackPlan(const UndoneWrite& undone, std::string_view base_path) {

@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <map>
 #include <optional>
-#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -22,7 +21,7 @@ struct UndoneWrite {
   /// The sizes of the new logs that hold rollback blocks, by partition and name.
   std::map<std::string, std::map<std::string, int64_t>> command_logs;
 
-  [[nodiscard]] std::set<std::string> Partitions() const;
+  [[nodiscard]] std::vector<std::string> Partitions() const;
 };
 
 std::string SerializeRollbackPlan(const UndoneWrite& undone, std::string_view base_path);

@@ -90,11 +90,11 @@ struct FileView::Cache {
   ViewOptions options;
 
   std::mutex mutex;
-  std::optional<std::map<std::string, PartitionHistory>> history;
+  std::optional<TableHistory> history;
   std::optional<std::vector<std::string>> partitions;
   std::map<std::string, std::vector<FileSlice>> slices;
 
-  const std::map<std::string, PartitionHistory>& History() {
+  const TableHistory& History() {
     const std::scoped_lock lock(mutex);
     if (!history) history = IndexTimeline(table.timeline);
     return *history;
@@ -159,14 +159,13 @@ const std::vector<FileSlice>& FileView::Slices(const std::string& partition) con
   }
   lock.unlock();
 
-  static const PartitionHistory kNoPartition;
-  static const GroupHistory kNoGroup;
-  const PartitionHistory& known = history.contains(partition) ? history.at(partition) : kNoPartition;
   auto groups = GroupFiles(table(), partition, cache_->options.listing->Files(partition));
-  for (const auto& [file_id, unused] : known) groups.try_emplace(file_id);
+  if (history.contains(partition)) {
+    for (const auto& [file_id, past] : history.at(partition)) groups.try_emplace(file_id);
+  }
   std::vector<FileSlice> slices;
   for (const auto& [file_id, group] : groups) {
-    const GroupHistory& past = known.contains(file_id) ? known.at(file_id) : kNoGroup;
+    const GroupHistory& past = HistoryOf(history, partition, file_id);
     if (past.replaced_by != nullptr && IsVisible(past.replaced_by->time)) continue;
     FileSlice slice = BuildSlice(*this, group, past);
     slice.partition = partition;

@@ -2,8 +2,17 @@
 
 namespace lakelet::hudi {
 
-std::map<std::string, PartitionHistory> IndexTimeline(const Timeline& timeline) {
-  std::map<std::string, PartitionHistory> history;
+const GroupHistory& HistoryOf(const TableHistory& history, const std::string& partition,
+                              const std::string& file_id) {
+  static const GroupHistory kNothing;
+  const auto groups = history.find(partition);
+  if (groups == history.end()) return kNothing;
+  const auto group = groups->second.find(file_id);
+  return group == groups->second.end() ? kNothing : group->second;
+}
+
+TableHistory IndexTimeline(const Timeline& timeline) {
+  TableHistory history;
   for (const Instant& commit : timeline.commits()) {
     const CommitMetadata& metadata = timeline.Metadata(commit);
     for (const WriteStat& stat : metadata.stats) {
@@ -29,7 +38,8 @@ std::map<std::string, PartitionHistory> IndexTimeline(const Timeline& timeline) 
     if (instant.action == Action::kCompaction) {
       mark(timeline.CompactionPlanOf(instant).slices, PendingPlan::kCompaction);
     } else if (const ClusteringPlan* plan = timeline.ClusteringPlanOf(instant)) {
-      for (const ClusteringGroup& group : plan->groups) mark(group.slices, PendingPlan::kClustering);
+      for (const ClusteringGroup& group : plan->groups)
+        mark(group.slices, PendingPlan::kClustering);
     }
   }
   return history;

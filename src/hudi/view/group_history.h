@@ -27,6 +27,12 @@ struct GroupHistory {
 using PartitionHistory = std::map<std::string, GroupHistory>;
 
 /// By partition.
-std::map<std::string, PartitionHistory> IndexTimeline(const Timeline& timeline);
+using TableHistory = std::map<std::string, PartitionHistory>;
+
+TableHistory IndexTimeline(const Timeline& timeline);
+
+/// Empty for a group of which the timeline says nothing.
+const GroupHistory& HistoryOf(const TableHistory& history, const std::string& partition,
+                              const std::string& file_id);
 
 }  // namespace lakelet::hudi

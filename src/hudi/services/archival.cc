@@ -1,0 +1,165 @@
+// Whatever is older than the active timeline counts as committed and as not replaced. So before
+// the timeline's start passes an instant, the storage must agree with that.
+
+#include "hudi/services/archival.h"
+
+#include <algorithm>
+#include <ranges>
+
+#include "base/parallel.h"
+#include "hudi/commit/instant_files.h"
+#include "hudi/commit/markers.h"
+#include "hudi/commit/rollback.h"
+#include "hudi/metadata/metadata_writer.h"
+#include "hudi/services/clean_progress.h"
+#include "hudi/services/retention.h"
+#include "hudi/timeline/archive.h"
+#include "hudi/view/file_group.h"
+#include "hudi/view/file_listing.h"
+#include "storage/path.h"
+
+namespace lakelet::hudi {
+namespace {
+
+std::map<std::string, FileGroup> ListGroups(const TableState& table, const std::string& partition) {
+  return GroupFiles(table, partition, StorageListing(table)->Files(partition));
+}
+
+bool HasReplacedFiles(const TableState& table, const CommitMetadata& metadata) {
+  return std::ranges::any_of(metadata.replaced, [&](const auto& replaced) {
+    const auto groups = ListGroups(table, replaced.first);
+    return std::ranges::any_of(
+        replaced.second, [&](const std::string& file_id) { return groups.contains(file_id); });
+  });
+}
+
+/// How many of the oldest commits may go. At least one stays.
+size_t CountArchivable(const TableState& table, const Retention& retention) {
+  const Timeline& timeline = table.timeline;
+  const auto commits = timeline.commits();
+  size_t count = commits.size() - retention.min_active_commits;
+  const auto keep_from = [&](const std::string& time, size_t earlier_too) {
+    const size_t before =
+        std::ranges::lower_bound(commits, time, {}, &Instant::time) - commits.begin();
+    count = std::min(count, before - std::min(before, earlier_too));
+  };
+  for (const Instant& instant : timeline.instants()) {
+    // With no commit before it, Java would take a pending write for archived.
+    if (instant.is_write() && !instant.completed()) keep_from(instant.time, 1);
+    if (instant.action == Action::kSavepoint) keep_from(instant.time, 0);
+  }
+  if (count == 0) return 0;
+  if (const auto limit = MetadataArchiveLimit(table)) keep_from(*limit, 0);
+  for (const Instant& commit : commits | std::views::reverse) {
+    if (GetOption(timeline.Metadata(commit).extra, kSchemaKey).empty()) continue;
+    keep_from(commit.time, 0);
+    break;
+  }
+  for (size_t i = 0; i < count; ++i) {
+    if (HasReplacedFiles(table, timeline.Metadata(commits[i]))) return i;
+  }
+  return count;
+}
+
+/// Deletes the files of instants before `start` that never completed, and the base files of
+/// completed ones that their commits do not name.
+void DeleteStrays(const TableState& table, const std::string& partition, const std::string& start) {
+  const Timeline& timeline = table.timeline;
+  const auto is_passed = [&](const std::string& time) {
+    return time < start && !timeline.IsArchived(time);
+  };
+  for (const auto& [file_id, group] : ListGroups(table, partition)) {
+    for (const BaseFile& base : group.bases) {
+      if (!is_passed(base.instant)) continue;
+      if (timeline.IsCommitted(base.instant)) {
+        const auto& stats = timeline.Metadata(*timeline.Find(base.instant)).stats;
+        const auto names_it = [&](const WriteStat& stat) {
+          return BaseName(stat.path) == base.name;
+        };
+        if (stats.empty() || std::ranges::any_of(stats, names_it)) continue;
+      }
+      table.storage().Delete(base.path);
+    }
+    for (const LogFile& log : group.logs) {
+      if (is_passed(log.instant) && !timeline.IsCommitted(log.instant))
+        table.storage().Delete(log.path);
+    }
+  }
+}
+
+void DeleteLeftovers(const TableState& table, std::span<const Instant> commits,
+                     const std::string& start, Trigger trigger) {
+  std::set<std::string> written;
+  for (const Instant& commit : commits)
+    written.merge(PartitionsOf(table.timeline.Metadata(commit)));
+  std::vector<std::string> marked = MarkedInstants(table);
+  std::erase_if(marked, [&](const std::string& time) { return time >= start; });
+  for (const std::string& time : marked) {
+    if (table.timeline.IsCommitted(time) || table.timeline.Find(time) != nullptr) continue;
+    Instant failed;
+    failed.time = time;
+    failed.action = failed.requested_action = Action::kDeltaCommit;
+    RemoveWrittenFiles(table, failed, NextInstantTime(table), /*markers_are_ours=*/false);
+  }
+  const std::vector<std::string> partitions = trigger == Trigger::kUser
+                                                  ? StorageListing(table)->Partitions()
+                                                  : std::vector(written.begin(), written.end());
+  ParallelFor(partitions.size(), [&](size_t i) { DeleteStrays(table, partitions[i], start); });
+  for (const std::string& time : marked) DeleteMarkers(table, time);
+}
+
+/// The newest clean stays, since it says how far back the history is whole.
+std::vector<Instant> InstantsBefore(const Timeline& timeline, const std::string& start) {
+  std::vector<Instant> instants;
+  for (const Instant& instant : timeline.instants()) {
+    const bool is_archivable =
+        instant.is_write() || instant.action == Action::kRollback ||
+        (instant.action == Action::kClean && &instant != timeline.Latest(Action::kClean));
+    if (instant.time < start && instant.completed() && is_archivable) instants.push_back(instant);
+  }
+  return instants;
+}
+
+void CarryCleanProgress(const TableState& table, std::span<const Instant> commits,
+                        const std::string& start) {
+  auto progress = ReadCleanProgress(table);
+  if (!progress) return;
+  for (const Instant& commit : commits) {
+    if (commit.time < progress->examined_until) continue;
+    for (const std::string& partition : PartitionsOf(table.timeline.Metadata(commit))) {
+      std::string& last = progress->archived_writes[partition];
+      last = std::max(last, commit.time);
+    }
+  }
+  progress->timeline_start = start;
+  WriteCleanProgress(table, *progress);
+}
+
+}  // namespace
+
+int64_t ArchiveTimeline(TableState& table, const TableLock& lock, Trigger trigger) {
+  const Retention retention = RetentionOf(table.options);
+  const Timeline timeline = table.timeline;
+  if (std::ssize(timeline.commits()) <= retention.max_active_commits) return 0;
+  const auto commits = timeline.commits().first(CountArchivable(table, retention));
+  if (commits.empty()) return 0;
+  const std::string& start = timeline.commits()[commits.size()].time;
+
+  DeleteLeftovers(table, commits, start, trigger);
+  const std::vector<Instant> instants = InstantsBefore(timeline, start);
+  OpenArchive(table.environment.storage, JoinPath(table.base_path, table.config.archive_folder),
+              table.config.timeline_layout)
+      ->Append(timeline, instants);
+  CarryCleanProgress(table, commits, start);
+  // Oldest first and the completed file last, so that no commit ever looks failed or pending.
+  for (const Instant& instant : instants) {
+    for (const InstantState state :
+         {InstantState::kRequested, InstantState::kInflight, InstantState::kCompleted}) {
+      table.storage().Delete(timeline.PathOf(instant, state));
+    }
+  }
+  table = ReloadTable(table, lock);
+  return std::ssize(instants);
+}
+
+}  // namespace lakelet::hudi

@@ -18,7 +18,7 @@
 #include "hudi/log/log_writer.h"
 #include "hudi/metadata/record.h"
 #include "hudi/read/hfile_records.h"
-#include "hudi/timeline/instant_time.h"
+#include "hudi/commit/instant_files.h"
 #include "storage/path.h"
 
 namespace lakelet::hudi {
@@ -165,29 +165,18 @@ CommitMetadata NewMetadata(std::string operation, size_t files) {
           .extra = {{std::string(kSchemaKey), RecordSchemaJson()}}};
 }
 
-Instant Begin(const TableState& state, const std::string& time, Action action,
-              std::string_view requested, std::string_view inflight) {
-  const Instant instant{.time = time, .action = action, .requested_action = action};
-  // Only a compaction's base file could be mistaken for a committed one without them.
-  const auto durability =
-      action == Action::kCompaction ? Durability::kPowerLoss : Durability::kProcessCrash;
-  state.storage().Put(state.timeline.PathOf(instant, InstantState::kRequested), requested,
-                      durability);
-  state.storage().Put(state.timeline.PathOf(instant, InstantState::kInflight), inflight,
-                      durability);
+Instant Begin(TableState& state, const std::string& time, Action action, std::string_view requested,
+              std::string_view inflight) {
+  Instant instant{.time = time, .action = action, .requested_action = action};
+  // Without its instant, a compaction's base file would come to pass for a committed one.
+  WriteInstant(state, instant, InstantState::kRequested, requested,
+               action == Action::kCompaction ? Durability::kPowerLoss : Durability::kProcessCrash);
+  WriteInstant(state, instant, InstantState::kInflight, inflight);
   return instant;
 }
 
 std::string Serialize(const TableState& state, const CommitMetadata& metadata) {
   return SerializeCommitMetadata(metadata, Action::kDeltaCommit, state.config.timeline_layout);
-}
-
-void Complete(const TableState& state, Instant instant, std::string completion_time,
-              std::string_view content) {
-  instant.action = CompletedAction(instant.action);
-  instant.completion_time = std::move(completion_time);
-  state.storage().Put(state.timeline.PathOf(instant, InstantState::kCompleted), content,
-                      Durability::kPowerLoss);
 }
 
 Options MetadataProperties(const TableConfig& data) {
@@ -226,21 +215,6 @@ std::string FirstTime(const TableState& data) {
   return time + "010";
 }
 
-/// The clock's time, unless the data table is ahead of it.
-std::string DataTime(const TableState& data) {
-  std::string time = FormatInstantTime(data.environment.clock->Now(), data.config.timeline_zone);
-  for (const Instant& instant : data.timeline.instants()) {
-    time = std::max({time, instant.time, instant.completion_time});
-  }
-  return time;
-}
-
-std::string JustAfter(std::string_view time) {
-  const auto parsed = ParseInstantTime(time, TimelineZone::kUtc);
-  return parsed ? FormatInstantTime(*parsed + std::chrono::milliseconds(1), TimelineZone::kUtc)
-                : "";
-}
-
 bool HoldsOnly(Storage& storage, const LogFile& log, const std::string& time) {
   const std::vector<LogBlock> blocks = ListBlocks(storage, log.path);
   const auto own = std::ranges::count(blocks, time, &LogBlock::instant);
@@ -252,19 +226,11 @@ bool HoldsOnly(Storage& storage, const LogFile& log, const std::string& time) {
 
 }  // namespace
 
-std::string NextMetadataTime(const MetadataTable& table, std::string_view after) {
-  std::string latest(after);
-  for (const Instant& instant : table.state().timeline.instants()) {
-    latest = std::max(latest, instant.completion_time);
-  }
-  return std::max(DataTime(table.data()), JustAfter(latest));
-}
-
 void CreateMetadataTable(const TableState& data, ChangeSet content) {
   const Options properties = MetadataProperties(data.config);
-  const TableState state = EmptyTable(data.environment, MetadataTablePath(data), properties);
+  TableState state = EmptyTable(data.environment, MetadataTablePath(data), properties);
   const std::string time = FirstTime(data);
-  const Instant instant = Begin(state, time, Action::kDeltaCommit, "", "");
+  Instant instant = Begin(state, time, Action::kDeltaCommit, "", "");
 
   std::vector<RoutedChanges> groups = Route(data, nullptr, std::move(content));
   for (const RoutedChanges& group : groups) {
@@ -282,12 +248,17 @@ void CreateMetadataTable(const TableState& data, ChangeSet content) {
       }
     });
   });
-  Complete(state, instant, DataTime(data), Serialize(state, metadata));
+  // It must complete after all that it describes, even if the data table is ahead of the clock.
+  for (const Instant& described : data.timeline.instants()) {
+    if (described.completed()) instant.completion_time = std::max(instant.completion_time, described.completion_time);
+  }
+  state.timeline = state.timeline.With(instant);
+  WriteInstant(state, instant, InstantState::kCompleted, Serialize(state, metadata));
   WriteTableConfig(state.storage(), state.base_path, properties);
 }
 
 void AppendDeltaCommit(const MetadataTable& table, const std::string& time, ChangeSet changes) {
-  const TableState& state = table.state();
+  TableState state = table.state();
   std::vector<RoutedChanges> groups = Route(table.data(), &table, std::move(changes));
   std::erase_if(groups, [](const RoutedChanges& group) { return group.changes.empty(); });
 
@@ -301,16 +272,16 @@ void AppendDeltaCommit(const MetadataTable& table, const std::string& time, Chan
 
   // Java finds the logs of an unfinished commit through its inflight file.
   const std::string content = Serialize(state, metadata);
-  const Instant instant = Begin(state, time, Action::kDeltaCommit, "", content);
+  Instant instant = Begin(state, time, Action::kDeltaCommit, "", content);
   ParallelFor(groups.size(), [&](size_t i) {
     state.storage().Put(JoinPath(state.base_path, metadata.stats[i].path),
                         std::string_view(*logs[i]), Durability::kPowerLoss);
   });
-  Complete(state, instant, NextMetadataTime(table, ""), content);
+  WriteInstant(state, instant, InstantState::kCompleted, content);
 }
 
 void CompactMetadataTable(const MetadataTable& table, const std::string& time) {
-  const TableState& state = table.state();
+  TableState state = table.state();
   std::vector<FileSlice> slices;
   CompactionPlan plan;
   for (const MetadataIndex index : kMetadataIndexes) {
@@ -325,7 +296,7 @@ void CompactMetadataTable(const MetadataTable& table, const std::string& time) {
     }
   }
 
-  const Instant instant =
+  Instant instant =
       Begin(state, time, Action::kCompaction, SerializeCompactionPlan(plan), "");
   CommitMetadata metadata = NewMetadata("COMPACT", slices.size());
   metadata.compacted = true;
@@ -333,15 +304,12 @@ void CompactMetadataTable(const MetadataTable& table, const std::string& time) {
     metadata.stats[i] = WriteBaseFile(
         state, slices[i], time, [&](const auto& add) { table.Read(slices[i]).ScanEncoded(add); });
   });
-  Complete(state, instant, NextMetadataTime(table, time), Serialize(state, metadata));
+  WriteInstant(state, instant, InstantState::kCompleted, Serialize(state, metadata));
 }
 
 void RemoveDeltaCommit(const MetadataTable& table, const Instant& commit) {
   const TableState& state = table.state();
-  const auto remove = [&](InstantState which) {
-    state.storage().Delete(state.timeline.PathOf(commit, which));
-  };
-  if (commit.completed()) remove(InstantState::kCompleted);
+  RemoveInstant(state, commit, InstantState::kCompleted);
   for (const MetadataIndex index : kMetadataIndexes) {
     for (const FileSlice& slice : table.Slices(index)) {
       for (const LogFile& log : slice.logs) {
@@ -352,8 +320,7 @@ void RemoveDeltaCommit(const MetadataTable& table, const Instant& commit) {
       }
     }
   }
-  remove(InstantState::kInflight);
-  remove(InstantState::kRequested);
+  RemoveInstant(state, commit);
 }
 
 }  // namespace lakelet::hudi

@@ -4,7 +4,6 @@
 // guards the metadata table too.
 
 #include <string>
-#include <string_view>
 
 #include "hudi/metadata/change_set.h"
 #include "hudi/metadata/metadata_table.h"
@@ -23,8 +22,5 @@ void CompactMetadataTable(const MetadataTable& table, const std::string& time);
 /// Takes a delta commit, complete or not, off the timeline and deletes its logs. Throws Error
 /// (kUnsupported) if they are shared with other commits, as where Hudi 0.x could append.
 void RemoveDeltaCommit(const MetadataTable& table, const Instant& commit);
-
-/// The time for what happens now: later than `after` and than every completion on the timeline.
-std::string NextMetadataTime(const MetadataTable& table, std::string_view after);
 
 }  // namespace lakelet::hudi

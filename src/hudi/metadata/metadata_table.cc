@@ -10,26 +10,20 @@
 namespace lakelet::hudi {
 namespace {
 
+constexpr std::string_view kMetadataFolder = ".hoodie/metadata";
 constexpr std::string_view kEndOfTime = "~";
 
 }  // namespace
 
-std::string MetadataTablePath(const TableState& data) { return data.MetaPath("metadata"); }
+std::string MetadataTablePath(const TableState& data) { return JoinPath(data.base_path, kMetadataFolder); }
 
 MetadataTable::Listing MetadataTable::ListIndexes(const TableState& data,
                                                   std::span<const MetadataIndex> indexes) {
   Listing listing;
   for (const MetadataIndex index : indexes) {
     if (!HasIndex(data.config, index)) continue;
-    const std::string folder = JoinPath(MetadataTablePath(data), IndexName(index));
-    for (const FileInfo& file : data.storage().List(folder)) {
-      const std::string path = JoinPath(folder, file.name);
-      if (const auto base = ParseBaseFileName(file.name)) {
-        listing[index][base->file_id].bases.push_back({*base, file.name, path, file.size_bytes});
-      } else if (const auto log = ParseLogFileName(file.name)) {
-        listing[index][log->file_id].logs.push_back({*log, file.name, path, file.size_bytes});
-      }
-    }
+    const std::string folder = JoinPath(kMetadataFolder, IndexName(index));
+    listing[index] = GroupFiles(data, folder, data.storage().List(JoinPath(data.base_path, folder)));
   }
   return listing;
 }
@@ -61,7 +55,7 @@ std::optional<MetadataTable> MetadataTable::OpenTrusted(const TableState& data,
 
 // A FileView would read every commit's metadata, and would drop a base file whose compaction was
 // archived once Java has started a new index at instant zero.
-FileSlice MetadataTable::SliceAt(const GroupFiles& files, std::string_view time) const {
+FileSlice MetadataTable::SliceAt(const FileGroup& files, std::string_view time) const {
   const Timeline& timeline = state_.timeline;
   FileSlice slice;
   for (const BaseFile& base : files.bases) {

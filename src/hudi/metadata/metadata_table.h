@@ -10,6 +10,7 @@
 #include "hudi/metadata/group_reader.h"
 #include "hudi/metadata/index.h"
 #include "hudi/table_state.h"
+#include "hudi/view/file_group.h"
 
 namespace lakelet::hudi {
 
@@ -58,15 +59,11 @@ class MetadataTable {
               const RecordVisitor& visit) const;
 
  private:
-  struct GroupFiles {
-    std::vector<BaseFile> bases;
-    std::vector<LogFile> logs;
-  };
-  using Listing = std::map<MetadataIndex, std::map<std::string, GroupFiles>>;
+  using Listing = std::map<MetadataIndex, std::map<std::string, FileGroup>>;
 
   static Listing ListIndexes(const TableState& data, std::span<const MetadataIndex> indexes);
   /// The slice that began with the newest base file up to `time`, with every later log.
-  [[nodiscard]] FileSlice SliceAt(const GroupFiles& files, std::string_view time) const;
+  [[nodiscard]] FileSlice SliceAt(const FileGroup& files, std::string_view time) const;
 
   TableState data_;
   /// Listed before the timeline is: then no clean in between can take a slice's base file unseen.

@@ -147,7 +147,7 @@ void MetadataWriter::RecordCommit(const std::string& time, const CommitMetadata&
         present_.size() > 1 ? ChangesOfCommit(FileView(table_), time, metadata) : GroupChanges();
     const bool overtaken = present_.contains(kPartitionStats) && IsOvertaken(stored, time, groups);
     if ((overtaken || IsCompactionDue(stored)) && CanCompact(stored)) {
-      CompactAndTrim(stored, time);
+      CompactAndTrim(stored);
       stored = MetadataTable(table_, kMetadataIndexes);
     } else if (overtaken) {
       Keep({kFiles, kColumnStats, kRecords});

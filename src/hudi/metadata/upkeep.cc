@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "hudi/commit/instant_files.h"
 #include "hudi/metadata/metadata_commit.h"
 
 namespace lakelet::hudi {
@@ -72,10 +73,10 @@ bool CanCompact(const MetadataTable& table) {
          std::ranges::none_of(table.data().timeline.instants(), blocks);
 }
 
-void CompactAndTrim(const MetadataTable& table, const std::string& upcoming) {
+void CompactAndTrim(const MetadataTable& table) {
   CompactMetadataTable(table,
                        table.state().config.timeline_layout == 2
-                           ? NextMetadataTime(table, upcoming)
+                           ? std::max(NextInstantTime(table.state()), NextInstantTime(table.data()))
                            : table.state().timeline.commits().back().time + kCompactionSuffix);
   if (const auto earlier = table.Compactions(); !earlier.empty()) Trim(table, earlier.back().time);
 }

@@ -2,8 +2,6 @@
 
 // Keeps the metadata table bounded. The caller holds the data table's lock.
 
-#include <string>
-
 #include "hudi/metadata/metadata_table.h"
 
 namespace lakelet::hudi {
@@ -14,8 +12,8 @@ bool IsCompactionDue(const MetadataTable& table);
 /// False while the logs hold a commit that may yet be rolled back.
 bool CanCompact(const MetadataTable& table);
 
-/// Compacts, ahead of the delta commit at `upcoming`, so that Java can still roll that one back.
+/// Compacts, and is to be called ahead of a delta commit: Java can then still roll that one back.
 /// Then deletes the files and instants from before the previous compaction.
-void CompactAndTrim(const MetadataTable& table, const std::string& upcoming);
+void CompactAndTrim(const MetadataTable& table);
 
 }  // namespace lakelet::hudi

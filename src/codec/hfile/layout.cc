@@ -33,7 +33,6 @@ constexpr std::array kNumberFields = {&Trailer::info_offset,
                                       &Trailer::last_block_offset};
 constexpr int kComparatorField = 11;
 constexpr int kCompressionField = 12;
-constexpr int kEncryptionField = 13;
 
 uint64_t TakeVarint(ByteReader& in) {
   uint64_t value = 0;
@@ -83,8 +82,6 @@ Trailer ParseTrailer(std::string_view bytes, std::string_view file_name) {
              file_name, number);
       }
       trailer.compression = static_cast<Compression>(number);
-    } else if (field == kEncryptionField) {
-      Fail(ErrorKind::kUnsupported, "{} is an encrypted HFile", file_name);
     }
   });
   return trailer;

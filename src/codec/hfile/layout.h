@@ -24,9 +24,6 @@ inline constexpr std::string_view kProtobufMagic = "PBUF";
 inline constexpr size_t kBlockHeaderBytes = 33;
 inline constexpr size_t kTrailerBytes = 4096;
 
-/// The file info that says whether each entry ends in a sequence number.
-inline constexpr std::string_view kEntryVersionInfo = "KEY_VALUE_VERSION";
-
 /// The values are those of the trailer.
 enum class Compression : uint8_t { kGzip = 1, kNone = 2 };
 
@@ -45,7 +42,7 @@ struct Trailer {
   Compression compression = Compression::kNone;
 };
 
-/// Throws Error (kUnsupported) for other versions and compressions, and for encryption.
+/// Throws Error (kUnsupported) for other versions and compressions.
 Trailer ParseTrailer(std::string_view bytes, std::string_view file_name);
 std::string SerializeTrailer(const Trailer& trailer);
 

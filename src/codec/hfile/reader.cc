@@ -52,7 +52,6 @@ Reader::Reader(std::shared_ptr<arrow::io::RandomAccessFile> file, std::string na
   meta_blocks_ = TakeRootIndex(in, trailer_.meta_entries);
   info_ = ParseInfo(TakeBlock(in, kInfoMagic, trailer_.compression, name_), name_);
   has_tags_ = info_.contains("hfile.MAX_TAGS_LEN");
-  has_sequence_numbers_ = GetOption(info_, kEntryVersionInfo).ends_with('\1');
 
   for (uint64_t level = trailer_.index_levels; level > 1; --level) {
     blocks_ = ReadLevelBelow(blocks_, level == 2 ? kLeafIndexMagic : kInnerIndexMagic);
@@ -126,7 +125,7 @@ void Reader::ScanBlock(size_t block, const EntryVisitor& visit) const {
     const std::string_view key = RowOf(in.Take(key_bytes), name_);
     const std::string_view value = in.Take(value_bytes);
     if (has_tags_) in.Take(in.BigEndian<uint16_t>());
-    if (has_sequence_numbers_) TakeHadoopVarint(in);
+    TakeHadoopVarint(in);  // A sequence number, also where the file info does not announce one.
     visit(key, value);
   }
 }

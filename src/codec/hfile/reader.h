@@ -63,7 +63,6 @@ class Reader {
   std::vector<IndexEntry> blocks_;
   std::vector<IndexEntry> meta_blocks_;
   bool has_tags_ = false;
-  bool has_sequence_numbers_ = false;
 };
 
 }  // namespace lakelet::hfile

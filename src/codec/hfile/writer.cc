@@ -112,7 +112,7 @@ void Writer::Finish(Options info, const Options& meta_blocks) {
   WriteBlock(kRootIndexMagic, meta_index);
 
   const uint64_t entries = std::max<uint64_t>(trailer_.entries, 1);
-  info.emplace(kEntryVersionInfo, BigEndian(int32_t{1}));
+  info.emplace("KEY_VALUE_VERSION", BigEndian(int32_t{1}));
   info.emplace("MAX_MEMSTORE_TS_KEY", BigEndian(int64_t{0}));
   info.emplace("hfile.CREATE_TIME_TS", BigEndian(int64_t{0}));
   info.emplace("hfile.AVG_KEY_LEN", BigEndian(static_cast<uint32_t>(key_bytes_ / entries)));

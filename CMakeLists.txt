@@ -18,7 +18,7 @@ add_compile_options(
 include(cmake/dependencies.cmake)
 include(cmake/layers.cmake)
 
-lakelet_layer(base USES Arrow fmt::fmt)
+lakelet_layer(base USES Arrow fmt::fmt Threads::Threads)
 lakelet_layer(storage USES base)
 lakelet_layer(codec USES base Parquet nlohmann_json::nlohmann_json)
 lakelet_layer(table USES codec storage roaring::roaring)

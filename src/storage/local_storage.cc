@@ -28,6 +28,7 @@ namespace {
 using Descriptor = arrow::internal::FileDescriptor;
 
 constexpr std::string_view kLockSignature = "lakelet pid ";
+constexpr mode_t kLockMode = S_ISVTX | 0644;
 constexpr int64_t kWriteBackBytes = 2 << 20;
 
 bool IsMissing(int code) { return code == ENOENT || code == ENOTDIR; }
@@ -187,6 +188,15 @@ class LocalLock final : public LockFile {
   Descriptor file_;
 };
 
+/// The sticky bit says so where a power loss has emptied the file, which saves syncing it.
+bool IsOurLock(const Descriptor& file) {
+  struct stat status{};
+  std::array<char, kLockSignature.size()> start{};
+  return (fstat(file.fd(), &status) == 0 && (status.st_mode & S_ISVTX) != 0) ||
+         (read(file.fd(), start.data(), start.size()) == std::ssize(start) &&
+          std::ranges::equal(start, kLockSignature));
+}
+
 class Local final : public Storage {
  public:
   std::vector<FileInfo> List(const std::string& folder) override {
@@ -266,16 +276,13 @@ class Local final : public Storage {
 
   std::unique_ptr<LockFile> TryLock(const std::string& path) override {
     if (Descriptor held(open(path.c_str(), O_RDONLY | O_CLOEXEC)); !held.closed()) {
-      std::array<char, kLockSignature.size()> start{};
-      const bool abandoned = read(held.fd(), start.data(), start.size()) == std::ssize(start) &&
-                             std::ranges::equal(start, kLockSignature) &&
-                             flock(held.fd(), LOCK_EX | LOCK_NB) == 0 &&
+      const bool abandoned = IsOurLock(held) && flock(held.fd(), LOCK_EX | LOCK_NB) == 0 &&
                              LocalLock::IsAt(held, path);
       return abandoned ? std::make_unique<LocalLock>(path, std::move(held)) : nullptr;
     }
-    // Synced, so that after a power loss the file still says whose it was.
-    Draft draft(path, fmt::format("{}{}\n", kLockSignature, getpid()), Durability::kPowerLoss,
+    Draft draft(path, fmt::format("{}{}\n", kLockSignature, getpid()), Durability::kProcessCrash,
                 random_.Next());
+    fchmod(draft.file().fd(), kLockMode);
     if (flock(draft.file().fd(), LOCK_EX) != 0) FailSystem("lock", path);
     if (!draft.LinkAs(path)) return nullptr;
     return std::make_unique<LocalLock>(path, std::move(draft.file()));

@@ -184,7 +184,7 @@ void DataFileWriter::AppendPatched(const RowSource* old, const FilePatch& patch)
       window.push_back({.index = static_cast<int>(next), .old_rows = sizes[next]});
       window.back().Apply(
           first_row, edits.first(count),
-          std::span(patch.added).first(joins && next + 1 == sizes.size() ? patch.added.size() : 0));
+          patch.added.first(joins && next + 1 == sizes.size() ? patch.added.size() : 0));
       touched += count > 0 || sizes[next] > kGroupRows ? 1 : 0;
       edits = edits.subspan(count);
       first_row = end_row;
@@ -195,7 +195,7 @@ void DataFileWriter::AppendPatched(const RowSource* old, const FilePatch& patch)
   }
   if (joins) return;
   const auto read = [&](int column, int64_t first, int64_t count) {
-    return patch.pool->Take(column, std::span(patch.added).subspan(first, count));
+    return patch.pool->Take(column, patch.added.subspan(first, count));
   };
   Append({std::ssize(patch.added), read, patch.constants}, 0, std::numeric_limits<int64_t>::max());
 }

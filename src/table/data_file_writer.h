@@ -36,7 +36,7 @@ struct RowStream {
   std::map<int, Value> constants;
 };
 
-/// The difference between an old file and its next version.
+/// The difference between an old file and its next version. Borrows the rows.
 struct FilePatch {
   struct Edit {
     int64_t row = 0;
@@ -47,8 +47,8 @@ struct FilePatch {
   /// Holds the replacements and the added rows.
   const RowPool* pool = nullptr;
   /// By ascending row.
-  std::vector<Edit> edits;
-  std::vector<RowRef> added;
+  std::span<const Edit> edits;
+  std::span<const RowRef> added;
   /// Columns in which replacements are known not to differ.
   std::vector<int> unchanged;
   /// Columns that get one value in every row.

@@ -22,6 +22,8 @@ enum class Change : uint8_t {
   kUpdateIfNewer,
   /// Removes the row at the address. The columns are not used.
   kDelete,
+  /// Like kDelete, but skipped where the stored row has a larger ordering value than this one.
+  kDeleteIfNewer,
 };
 
 struct ChangeBatch {

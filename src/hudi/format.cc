@@ -1,0 +1,107 @@
+#include "hudi/format.h"
+
+#include <set>
+
+#include "hudi/commit/table_lifecycle.h"
+#include "hudi/definition/definition.h"
+#include "hudi/definition/settings.h"
+#include "hudi/procedures.h"
+#include "hudi/read/table_snapshot.h"
+#include "hudi/schema/alter.h"
+#include "hudi/timeline/instant_time.h"
+#include "hudi/write/transaction.h"
+#include "hudi/write/write_job.h"
+
+namespace lakelet::hudi {
+namespace {
+
+class HudiTable final : public Table {
+ public:
+  explicit HudiTable(TableState table)
+      : table_(std::move(table)),
+        schema_(LoadSchema(table_)),
+        definition_(DescribeTable(table_, schema_)) {}
+
+  [[nodiscard]] const TableDefinition& definition() const override { return definition_; }
+
+  [[nodiscard]] SnapshotPtr Read(const ReadOptions& options) const override {
+    using View = ReadOptions::View;
+    if (options.view == View::kLatestChanges || options.view == View::kChangeFeed) {
+      Fail(ErrorKind::kUnsupported, "incremental reads are not supported");
+    }
+    TableSnapshot::Choice choice{.base_files_only = options.view == View::kReadOptimized};
+    if (options.as_of) choice.as_of = ParsePointInTime(*options.as_of);
+    return std::make_shared<TableSnapshot>(
+        table_, choice.as_of ? LoadSchema(table_, choice.as_of) : schema_, choice);
+  }
+
+  [[nodiscard]] std::vector<std::string> Partitions() const override {
+    const Partitioning partitioning(table_, *schema_.visible);
+    std::set<std::string> names;
+    for (const FileSlice& slice : FileView(table_).Select().slices) {
+      if (!slice.partition.empty()) names.insert(partitioning.Name(slice.partition));
+    }
+    return {names.begin(), names.end()};
+  }
+
+  [[nodiscard]] std::unique_ptr<Transaction> Begin(const WriteOptions& options) const override {
+    return BeginTransaction(table_, schema_, options);
+  }
+
+  void Alter(std::span<const TableChange> changes) const override {
+    RequireWritable(SliceReader(table_, schema_));
+    AlterTable(table_, changes);
+  }
+
+  [[nodiscard]] BatchPtr Call(std::string_view procedure, const Options& arguments) const override {
+    return CallProcedure(table_, procedure, arguments);
+  }
+
+ private:
+  TableState table_;
+  TableSchema schema_;
+  TableDefinition definition_;
+};
+
+class Hudi final : public Format {
+ public:
+  [[nodiscard]] std::string_view name() const override { return "hudi"; }
+
+  [[nodiscard]] bool IsTable(Storage& storage, const std::string& location) const override {
+    return HasTableConfig(storage, location);
+  }
+
+  [[nodiscard]] std::unique_ptr<Table> Open(const Environment& environment,
+                                            const std::string& location) const override {
+    return std::make_unique<HudiTable>(LoadTable(environment, location));
+  }
+
+  [[nodiscard]] TableDefinition Define(const Environment& environment,
+                                       TableDefinition definition) const override {
+    return DefineTable(environment, std::move(definition));
+  }
+
+  [[nodiscard]] std::unique_ptr<Transaction> Create(
+      const Environment& environment, const TableDefinition& definition) const override {
+    return BeginCreation(environment, definition);
+  }
+
+  void Drop(const Environment& environment, const std::string& location) const override {
+    DropTable(environment, location);
+  }
+
+  void CheckSetting(std::string_view key, std::string_view value) const override {
+    hudi::CheckSetting(key, value);
+  }
+
+  [[nodiscard]] std::vector<Procedure> Procedures() const override { return ListProcedures(); }
+};
+
+}  // namespace
+
+const Format& HudiFormat() {
+  static const Hudi kFormat;
+  return kFormat;
+}
+
+}  // namespace lakelet::hudi

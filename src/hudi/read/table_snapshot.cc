@@ -1,0 +1,92 @@
+#include "hudi/read/table_snapshot.h"
+
+#include <algorithm>
+
+#include <arrow/type.h>
+
+#include "hudi/metadata/metadata_listing.h"
+#include "hudi/metadata/pruning.h"
+
+namespace lakelet::hudi {
+
+class TableSnapshot::SliceSplit final : public Split {
+ public:
+  SliceSplit(const TableSnapshot& snapshot, FileSlice slice, uint32_t id)
+      : snapshot_(&snapshot), slice_(std::move(slice)), id_(id) {}
+
+  [[nodiscard]] uint32_t id() const override { return id_; }
+  [[nodiscard]] int64_t size_bytes() const override { return slice_.SizeBytes(); }
+  [[nodiscard]] bool needs_merge() const override { return !slice_.logs.empty(); }
+
+  [[nodiscard]] std::vector<SplitPart> Open(const Predicate& filter) const override {
+    return snapshot_->reader_.Read(slice_, snapshot_->Visibility(), filter);
+  }
+
+ private:
+  const TableSnapshot* snapshot_;
+  FileSlice slice_;
+  uint32_t id_;
+};
+
+TableSnapshot::TableSnapshot(const TableState& table, TableSchema schema, const Choice& choice)
+    : choice_(choice),
+      reader_(table, std::move(schema)),
+      view_(table, {.as_of = choice.as_of,
+                    .listing = choice.lists_storage ? nullptr : MetadataListing(table)}) {
+  if (table.config.type == TableType::kMergeOnRead && !choice.base_files_only) {
+    (void)reader_.policy();
+  }
+}
+
+IsVisible TableSnapshot::Visibility() const {
+  return [this](std::string_view instant) { return view_.IsVisible(instant); };
+}
+
+Merger TableSnapshot::Open(const FileSlice& slice) const {
+  return reader_.Open(slice, Visibility());
+}
+
+ScanPlan TableSnapshot::Plan(const Predicate& filter) const {
+  std::vector<std::string> partitions;
+  SliceSelection selection = view_.Select([&](const std::string& partition) {
+    if (!reader_.MayMatch(partition, filter)) return false;
+    partitions.push_back(partition);
+    return true;
+  });
+  PruneSlices(reader_.table(), reader_.schema(), filter, !choice_.as_of && !choice_.base_files_only,
+              selection.slices);
+  ScanPlan plan{.partitions_read = selection.partitions_read,
+                .partitions_total = selection.partitions_total};
+
+  const std::scoped_lock lock(mutex_);
+  planned_.partitions.insert(partitions.begin(), partitions.end());
+  // A plan that skips no partition would also have read one that is added meanwhile.
+  planned_.all_partitions |= plan.partitions_read == plan.partitions_total;
+  int64_t bytes = 0;
+  for (FileSlice& slice : selection.slices) {
+    if (choice_.base_files_only) slice.logs.clear();
+    if (!slice.base && slice.logs.empty()) continue;
+    bytes += slice.base ? slice.base->size_bytes : slice.LogBytes();
+    const auto [entry, added] = split_ids_.emplace(std::pair(slice.partition, slice.file_id),
+                                                   static_cast<uint32_t>(splits_.size()));
+    if (added) splits_.push_back(entry->first);
+    plan.splits.push_back(std::make_shared<SliceSplit>(*this, std::move(slice), entry->second));
+  }
+  constexpr int64_t kBytesPerValue = 3;
+  plan.estimated_rows =
+      1 + (bytes / (kBytesPerValue * (reader_.schema().columns->num_fields() + 1)));
+  return plan;
+}
+
+const FileSlice& TableSnapshot::SliceOf(uint32_t split) const {
+  const std::scoped_lock lock(mutex_);
+  const auto& [partition, file_id] = splits_.at(split);
+  return *std::ranges::lower_bound(view_.Slices(partition), file_id, {}, &FileSlice::file_id);
+}
+
+ConflictScope TableSnapshot::PlannedScope() const {
+  const std::scoped_lock lock(mutex_);
+  return planned_;
+}
+
+}  // namespace lakelet::hudi

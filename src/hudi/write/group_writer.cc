@@ -1,0 +1,86 @@
+#include "hudi/write/group_writer.h"
+
+#include <algorithm>
+#include <limits>
+
+#include <arrow/type.h>
+
+#include "hudi/write/base_file_writer.h"
+#include "hudi/write/log_file_writer.h"
+
+namespace lakelet::hudi {
+namespace {
+
+/// The first rows of a stream, in memory.
+std::vector<ArrayPtr> Materialize(const arrow::Schema& schema, const RowStream& rows,
+                                  int64_t count) {
+  std::vector<ArrayPtr> columns(schema.num_fields());
+  for (int column = 0; column < schema.num_fields(); ++column) {
+    const auto constant = rows.constants.find(column);
+    columns[column] = constant == rows.constants.end()
+                          ? rows.read(column, 0, count)
+                          : RepeatValue(constant->second, schema.field(column)->type(), count);
+  }
+  return columns;
+}
+
+/// Writes the group's next base file, and returns its stat and how many new rows it took.
+std::pair<WriteStat, int64_t> WriteBaseFile(const GroupTask& task, const RowStream& rows) {
+  const GroupWrite& write = task.write;
+  const int64_t inserts = std::ssize(write.inserts);
+  const int64_t replacements = rows.rows - inserts;
+  BaseFileWriter writer(task.job, write.partition,
+                        write.slice != nullptr ? write.slice->file_id : write.file_id, write.slice);
+  int64_t taken = 0;
+  if (write.slice != nullptr) {
+    // A few inserts become part of the patch, which can add them to the last row group.
+    taken = inserts <= task.job.shape().group_rows / 8 ? rows.rows : replacements;
+    const SchemaPtr schema = task.snapshot.schema();
+    SliceChanges changes{.rows = Materialize(*schema, rows, taken)};
+    for (const RowEdit& edit : write.edits) changes.edits.emplace_back(edit.place, !edit.removes);
+    Merger slice = task.snapshot.Open(*write.slice);
+    writer.Rewrite(PatchSlice(schema, slice, changes), rows.rows - taken);
+  }
+  taken = writer.Append(
+      rows, taken,
+      write.file_id.empty() ? task.job.max_file_bytes() : std::numeric_limits<int64_t>::max());
+  WriteStat stat = writer.Finish();
+  task.CountEdits(stat);
+  stat.inserts = taken - replacements;
+  return {stat, taken};
+}
+
+}  // namespace
+
+std::vector<RowRef> GroupTask::NewRows() const {
+  std::vector<RowRef> rows;
+  rows.reserve(write.edits.size() + write.inserts.size());
+  for (const RowEdit& edit : write.edits) {
+    if (!edit.removes) rows.push_back(edit.row);
+  }
+  rows.insert(rows.end(), write.inserts.begin(), write.inserts.end());
+  return rows;
+}
+
+void GroupTask::CountEdits(WriteStat& stat) const {
+  stat.deletes = std::ranges::count(write.edits, true, &RowEdit::removes);
+  stat.updates = std::ssize(write.edits) - stat.deletes;
+}
+
+std::vector<WriteStat> WriteGroup(const GroupTask& task) {
+  const GroupWrite& write = task.write;
+  if (write.slice != nullptr && !write.rewrites) return {WriteLogFile(task)};
+  const std::vector<RowRef> new_rows = task.NewRows();
+  const RowStream rows = task.incoming.Stream(new_rows, task.job.pending().time(), task.number);
+  std::vector<WriteStat> stats;
+  int64_t taken = 0;
+  if (write.slice != nullptr || !write.file_id.empty()) {
+    std::tie(stats.emplace_back(), taken) = WriteBaseFile(task, rows);
+  }
+  std::ranges::move(
+      WriteNewGroups(task.job, write.partition, rows, taken, task.job.max_file_bytes()),
+      std::back_inserter(stats));
+  return stats;
+}
+
+}  // namespace lakelet::hudi

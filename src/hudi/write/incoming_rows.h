@@ -1,0 +1,72 @@
+#pragma once
+
+// A statement's rows between Transaction::Add and the files.
+
+#include <mutex>
+#include <optional>
+#include <vector>
+
+#include "hudi/keys/partition_paths.h"
+#include "hudi/read/table_snapshot.h"
+#include "table/data_file_writer.h"
+#include "table/staging.h"
+
+namespace lakelet::hudi {
+
+/// A change to the stored row at an address.
+struct AddressedChange {
+  RowAddress address;
+  Change change = Change::kDelete;
+  /// The new row and its partition, except for a delete.
+  RowRef row;
+  const std::string* partition = nullptr;
+};
+
+class IncomingRows {
+ public:
+  /// Borrows the snapshot, and looks at its files to learn how keys and folders are spelled.
+  IncomingRows(const TableSnapshot& snapshot, bool takes_addresses);
+
+  /// Thread-safe.
+  void Add(const ChangeBatch& batch, BatchOrder order);
+
+  /// Ends the adding. The methods below need this, and are thread-safe.
+  void Finish();
+
+  /// The upserts of each partition that has any rows, in order of arrival.
+  [[nodiscard]] std::map<std::string, std::vector<RowRef>>& upserts() { return staged_.partitions; }
+  [[nodiscard]] std::vector<AddressedChange>& addressed() { return addressed_; }
+  [[nodiscard]] int64_t row_bytes() const { return staged_.row_bytes; }
+  [[nodiscard]] bool has_keys() const { return record_keys_.has_value(); }
+
+  /// In the form of MatchKeys.
+  [[nodiscard]] ArrayPtr KeysOf(std::span<const RowRef> rows) const;
+  [[nodiscard]] ArrayPtr RecordKeysOf(std::span<const RowRef> rows) const;
+  [[nodiscard]] Ordering OrderingOf(std::span<const NamedField> fields,
+                                    std::span<const RowRef> rows) const;
+  /// Which of the rows carry a delete marker.
+  [[nodiscard]] RowSet DeletesAmong(std::span<const RowRef> rows) const;
+
+  /// The rows in TableSchema::visible, stamped with `instant`. Each stream of one instant needs its
+  /// own `task`. Borrows `rows`.
+  [[nodiscard]] RowStream Stream(std::span<const RowRef> rows, const std::string& instant,
+                                 size_t task) const;
+
+ private:
+  [[nodiscard]] BatchPtr TakeNamed(const std::vector<std::string>& columns,
+                                   std::span<const RowRef> rows) const;
+  [[nodiscard]] BatchPtr Checked(const BatchPtr& rows) const;
+
+  const SliceReader* reader_;
+  std::optional<RecordKeys> record_keys_;
+  PartitionPaths paths_;
+  /// After the table's columns, the staged rows may have these two.
+  std::optional<int> record_key_column_;
+  std::optional<int> change_column_;
+  Staging staging_;
+  StagedRows staged_;
+  std::mutex mutex_;
+  std::vector<AddressedChange> addressed_;
+};
+
+}  // namespace lakelet::hudi

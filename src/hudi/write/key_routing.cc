@@ -1,0 +1,267 @@
+#include "hudi/write/key_routing.h"
+
+#include <algorithm>
+
+#include <arrow/array.h>
+
+#include "base/parallel.h"
+#include "hudi/write/insert_placement.h"
+
+namespace lakelet::hudi {
+namespace {
+
+/// The partitions within which keys are unique: one, or all under a global index.
+using Domain = std::vector<std::pair<const std::string*, std::vector<RowRef>>>;
+
+/// What one slice holds of an incoming key.
+struct Stored {
+  uint32_t key = 0;
+  std::vector<Place> more_live;
+  std::optional<Place> live;
+  int rows_in_base = 0;
+  /// The incoming row loses to a live row, or only to a version that is dead.
+  bool live_wins = false;
+  bool dead_wins = false;
+};
+
+class DomainRouter {
+ public:
+  DomainRouter(const KeyRouting& routing, const IncomingRows& incoming, Routes& routes)
+      : routing_(routing),
+        incoming_(incoming),
+        routes_(routes),
+        policy_(routing.snapshot->reader().policy()) {}
+
+  void Route(const Domain& domain) {
+    for (const auto& [partition, rows] : domain) {
+      rows_.insert(rows_.end(), rows.begin(), rows.end());
+      partitions_.insert(partitions_.end(), rows.size(), partition);
+    }
+    if (rows_.empty()) return;
+    if (incoming_.has_keys()) KeepNewestOfEachKey();
+    deletes_ = incoming_.DeletesAmong(rows_);
+    settled_.resize(rows_.size());
+    if (incoming_.has_keys()) MeetStoredRows(domain);
+    PlaceTheRest();
+    routes_.Count(counts_);
+  }
+
+ private:
+  [[nodiscard]] bool IsMoved(size_t key) const {
+    return std::ranges::binary_search(routing_.moved, rows_[key]);
+  }
+
+  [[noreturn]] void FailTaken(size_t key) const {
+    const ArrayPtr text = incoming_.RecordKeysOf({&rows_[key], 1});
+    Fail(ErrorKind::kInvalid,
+         "cannot move the row with key {} to partition '{}', which has that key",
+         static_cast<const arrow::StringArray&>(*text).GetView(0), *partitions_[key]);
+  }
+
+  /// Hudi 0.x settles a batch by the ordering field even where the later commit wins.
+  [[nodiscard]] std::vector<NamedField> BatchOrdering() const {
+    const SliceReader& reader = routing_.snapshot->reader();
+    if (!policy_.ordering.empty() || reader.table().config.version >= 8) return policy_.ordering;
+    std::vector<NamedField> fields;
+    for (const std::string& name : reader.table().config.ordering_fields) {
+      if (auto field = FindNamedField(*reader.schema().columns, name)) fields.push_back(*field);
+    }
+    return fields;
+  }
+
+  /// Leaves the rows sorted by key, which is the order that new files get.
+  void KeepNewestOfEachKey() {
+    const ArrayPtr keys = incoming_.KeysOf(rows_);
+    std::vector<uint32_t> order = SortKeys(*keys);
+    std::optional<Ordering> ordering;
+    size_t kept = 0;
+    for (const uint32_t row : order) {
+      if (kept == 0 || !SameKey(*keys, order[kept - 1], row)) {
+        order[kept++] = row;
+        continue;
+      }
+      uint32_t& best = order[kept - 1];
+      if (IsMoved(row) || IsMoved(best)) FailTaken(row);
+      if (!ordering) ordering = incoming_.OrderingOf(BatchOrdering(), rows_);
+      const auto newer = ordering->CompareRow(row, *ordering, best);
+      const bool later = rows_[row] > rows_[best];
+      if (newer > 0 || (newer == 0 && later != policy_.older_wins_ties)) best = row;
+      ++counts_.skipped;
+    }
+    const auto permute = [&](auto& values) {
+      const auto old = std::exchange(values, {});
+      values.reserve(kept);
+      for (size_t i = 0; i < kept; ++i) values.push_back(old[order[i]]);
+    };
+    permute(rows_);
+    permute(partitions_);
+  }
+
+  [[nodiscard]] std::vector<Stored> Search(const FileSlice& slice, const KeyIndex& keys,
+                                           const Ordering& ordering) const {
+    routing_.snapshot->reader().table().environment.CheckCancelled();
+    Merger merger = routing_.snapshot->Open(slice);
+    std::vector<KeyHit> hits = merger.Find(keys);
+    if (!std::ranges::is_sorted(hits, {}, &KeyHit::key)) {
+      std::ranges::stable_sort(hits, {}, &KeyHit::key);
+    }
+    std::vector<Stored> found;
+    for (const KeyHit& hit : hits) {
+      if (found.empty() || found.back().key != hit.key) found.push_back({hit.key});
+      Stored& stored = found.back();
+      stored.rows_in_base += hit.place.part == 0 ? 1 : 0;
+      if (hit.live && stored.live) stored.more_live.push_back(hit.place);
+      if (hit.live && !stored.live) stored.live = hit.place;
+      if (hit.ordering == nullptr) continue;
+      const auto order = hit.ordering->CompareRow(hit.ordering_row, ordering, hit.key);
+      (hit.live ? stored.live_wins : stored.dead_wins) |=
+          order > 0 || (order == 0 && policy_.older_wins_ties);
+    }
+    return found;
+  }
+
+  void MeetStoredRows(const Domain& domain) {
+    std::vector<const FileSlice*> slices;
+    const std::vector<std::string> partitions = routing_.index.global
+                                                    ? routing_.snapshot->view().Partitions()
+                                                    : std::vector{*domain[0].first};
+    for (const std::string& partition : partitions) {
+      for (const FileSlice& slice : routing_.Slices(partition)) slices.push_back(&slice);
+    }
+    if (slices.empty()) return;
+    KeyIndex keys;
+    keys.Add(incoming_.KeysOf(rows_));
+    const Ordering ordering = incoming_.OrderingOf(policy_.ordering, rows_);
+    std::vector<std::vector<Stored>> found(slices.size());
+    ParallelFor(slices.size(), [&](size_t i) { found[i] = Search(*slices[i], keys, ordering); });
+
+    for (size_t i = 0; i < slices.size(); ++i) MeetOwnRemovals(*slices[i], found[i]);
+    for (const auto& in_slice : found) {
+      for (const Stored& stored : in_slice) {
+        if (!stored.live) continue;
+        if (IsMoved(stored.key)) FailTaken(stored.key);
+        if (stored.live_wins && !settled_[stored.key]) ++counts_.skipped;
+        if (stored.live_wins) skipped_.Add(stored.key);
+        if (stored.live_wins) settled_[stored.key] = true;
+      }
+    }
+    for (size_t i = 0; i < slices.size(); ++i) EditLiveRows(*slices[i], found[i]);
+    for (size_t i = 0; i < slices.size(); ++i) ReviveDeletedKeys(*slices[i], found[i]);
+  }
+
+  /// A row that the same statement deletes or moves away no longer holds its key. Where the key
+  /// comes back to the same partition, the two changes become one replacement.
+  void MeetOwnRemovals(const FileSlice& slice, std::vector<Stored>& found) {
+    GroupWrite* write = routes_.Find(slice);
+    if (write == nullptr) return;
+    for (Stored& stored : found) {
+      if (!stored.live) continue;
+      const auto edit = std::ranges::lower_bound(write->edits, *stored.live, {}, &RowEdit::place);
+      if (edit == write->edits.end() || edit->place != stored.live || !edit->removes) continue;
+      if (*partitions_[stored.key] == slice.partition && !deletes_.Contains(stored.key) &&
+          !settled_[stored.key]) {
+        edit->removes = false;
+        edit->row = rows_[stored.key];
+        write->rewrites |= stored.live_wins || policy_.is_unset != nullptr;
+        SettleInsert(stored.key);
+      }
+      stored = {stored.key};
+    }
+  }
+
+  void EditLiveRows(const FileSlice& slice, const std::vector<Stored>& found) {
+    if (found.empty()) return;
+    GroupWrite& write = routes_.For(slice);
+    for (const Stored& stored : found) {
+      const uint32_t key = stored.key;
+      if (!stored.live || skipped_.Contains(key)) continue;
+      const bool leaves = routing_.index.moves_keys && *partitions_[key] != slice.partition;
+      // A key that was stored twice ends up stored once.
+      const bool removes = deletes_.Contains(key) || leaves || settled_[key];
+      write.edits.push_back({*stored.live, removes, rows_[key]});
+      for (const Place place : stored.more_live) write.edits.push_back({place, true, rows_[key]});
+      write.rewrites |= stored.rows_in_base > 1;
+      if (!counted_.Contains(key) && !settled_[key]) {
+        ++(deletes_.Contains(key) ? counts_.deleted : counts_.updated);
+      }
+      counted_.Add(key);
+      if (deletes_.Contains(key) || !leaves) settled_[key] = true;
+    }
+  }
+
+  /// Java's indexes find a deleted key in its old base file, so it must come back to that group.
+  void ReviveDeletedKeys(const FileSlice& slice, const std::vector<Stored>& found) {
+    const bool bucketed = routing_.index.buckets.has_value();
+    if (found.empty() || (!bucketed && slice.pending_plan != PendingPlan::kNone)) return;
+    GroupWrite& write = routes_.For(slice);
+    for (const Stored& stored : found) {
+      const uint32_t key = stored.key;
+      if (stored.live || settled_[key] || deletes_.Contains(key) ||
+          *partitions_[key] != slice.partition || (stored.rows_in_base == 0 && !bucketed)) {
+        continue;
+      }
+      write.inserts.push_back(rows_[key]);
+      write.rewrites |= stored.dead_wins || stored.rows_in_base > 1 || policy_.is_unset != nullptr;
+      SettleInsert(key);
+    }
+  }
+
+  void SettleInsert(size_t key) {
+    settled_[key] = true;
+    if (!counted_.Contains(static_cast<int64_t>(key)) && !IsMoved(key)) ++counts_.inserted;
+  }
+
+  void PlaceTheRest() {
+    std::map<const std::string*, std::vector<RowRef>> inserts;
+    auto current = inserts.end();
+    for (size_t key = 0; key < rows_.size(); ++key) {
+      if (settled_[key]) continue;
+      if (deletes_.Contains(static_cast<int64_t>(key))) {
+        ++counts_.skipped;
+        continue;
+      }
+      if (current == inserts.end() || current->first != partitions_[key]) {
+        current = inserts.try_emplace(partitions_[key]).first;
+      }
+      current->second.push_back(rows_[key]);
+      SettleInsert(key);
+    }
+    for (auto& [partition, rows] : inserts) {
+      PlaceInserts(routing_, incoming_, *partition, std::move(rows), routes_);
+    }
+  }
+
+  const KeyRouting& routing_;
+  const IncomingRows& incoming_;
+  Routes& routes_;
+  const MergePolicy& policy_;
+  /// The next five go by a key's number.
+  std::vector<RowRef> rows_;
+  std::vector<const std::string*> partitions_;
+  RowSet deletes_;
+  RowSet skipped_;
+  RowSet counted_;
+  /// Whether the row needs no new place.
+  std::vector<bool> settled_;
+  CommitResult counts_;
+};
+
+}  // namespace
+
+std::span<const FileSlice> KeyRouting::Slices(const std::string& partition) const {
+  if (replaced.contains(partition)) return {};
+  return snapshot->view().Slices(partition);
+}
+
+void RouteKeys(const KeyRouting& routing, IncomingRows& incoming, Routes& routes) {
+  std::vector<Domain> domains;
+  for (auto& [partition, rows] : incoming.upserts()) {
+    if (domains.empty() || !routing.index.global) domains.emplace_back();
+    domains.back().emplace_back(&partition, std::move(rows));
+  }
+  ParallelFor(domains.size(), [&](size_t i) {
+    DomainRouter(routing, incoming, routes).Route(std::exchange(domains[i], {}));
+  });
+}
+
+}  // namespace lakelet::hudi

@@ -1,0 +1,79 @@
+#include "hudi/write/key_spelling.h"
+
+#include <arrow/array.h>
+#include <arrow/record_batch.h>
+
+#include "hudi/schema/meta_columns.h"
+
+namespace lakelet::hudi {
+namespace {
+
+/// The record key, then the named columns, of one stored row. Null if the slice has none.
+BatchPtr SampleRow(const TableSnapshot& snapshot, const FileSlice& slice,
+                   const std::vector<std::string>& names) {
+  const arrow::Schema& schema = *snapshot.schema();
+  std::vector<int> columns = {kRecordKeyColumn};
+  for (const std::string& name : names) columns.push_back(schema.GetFieldIndex(name));
+  for (const RowSourcePtr& source : snapshot.Open(slice).Sources()) {
+    const std::vector<int64_t> sizes = source ? source->GroupSizes() : std::vector<int64_t>();
+    // The last group is the smallest, as a rule.
+    if (sizes.empty() || sizes.back() == 0) continue;
+    return ReadBatch(*source, schema, static_cast<int>(sizes.size() - 1), columns)->Slice(0, 1);
+  }
+  return nullptr;
+}
+
+std::string RecordKeyOf(const arrow::RecordBatch& row) {
+  return static_cast<const arrow::StringArray&>(*row.column(0)).GetString(0);
+}
+
+/// One integer or string under the simple generators has a single spelling.
+bool NeedsSample(const TableState& table, const RecordKeys& keys) {
+  const KeyGenerator generator = KeyGeneratorOf(table);
+  return table.config.populates_meta_fields &&
+         (!keys.AsTypedKey() ||
+          (generator != KeyGenerator::kSimple && generator != KeyGenerator::kNonPartitioned));
+}
+
+}  // namespace
+
+std::optional<RecordKeys> LearnRecordKeys(const TableSnapshot& snapshot) {
+  const TableState& table = snapshot.reader().table();
+  if (table.config.key_fields.empty()) return std::nullopt;
+  RecordKeys keys(table, *snapshot.reader().schema().columns);
+  if (!NeedsSample(table, keys)) return keys;
+  for (const std::string& partition : snapshot.view().Partitions()) {
+    for (const FileSlice& slice : snapshot.view().Slices(partition)) {
+      if (const BatchPtr row = SampleRow(snapshot, slice, keys.Columns())) {
+        keys.Learn(RecordKeyOf(*row), *row);
+        return keys;
+      }
+    }
+  }
+  return keys;
+}
+
+Index LearnIndex(const TableSnapshot& snapshot, const std::vector<std::string>& partitions) {
+  constexpr size_t kSlicesToSample = 8;
+  const FileView& view = snapshot.view();
+  std::vector<const FileSlice*> slices;
+  const auto add = [&](const std::string& partition) {
+    for (const FileSlice& slice : view.Slices(partition)) slices.push_back(&slice);
+  };
+  std::ranges::for_each(partitions, add);
+  for (size_t i = 0; slices.empty() && i < view.Partitions().size(); ++i) add(view.Partitions()[i]);
+
+  std::vector<std::string> file_ids;
+  file_ids.reserve(slices.size());
+  for (const FileSlice* slice : slices) file_ids.push_back(slice->file_id);
+  Index index = LoadIndex(view.table(), file_ids);
+  if (!index.buckets || !view.table().config.populates_meta_fields) return index;
+  for (const FileSlice* slice : std::span(slices).first(std::min(slices.size(), kSlicesToSample))) {
+    if (const BatchPtr row = SampleRow(snapshot, *slice, {})) {
+      CheckBucket(view.table(), *index.buckets, slice->file_id, RecordKeyOf(*row));
+    }
+  }
+  return index;
+}
+
+}  // namespace lakelet::hudi

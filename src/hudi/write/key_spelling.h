@@ -1,0 +1,19 @@
+#pragma once
+
+// Asking the data what a table's settings leave open about its keys.
+
+#include <optional>
+
+#include "hudi/keys/index.h"
+#include "hudi/read/table_snapshot.h"
+
+namespace lakelet::hudi {
+
+/// Keys spelled as the stored ones are. Empty for a table whose keys are generated.
+std::optional<RecordKeys> LearnRecordKeys(const TableSnapshot& snapshot);
+
+/// The table's index, checked against the file ids and a stored key of these partitions' slices,
+/// or of another partition's if they have none.
+Index LearnIndex(const TableSnapshot& snapshot, const std::vector<std::string>& partitions);
+
+}  // namespace lakelet::hudi

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "hudi/write/group_writer.h"
+
+namespace lakelet::hudi {
+
+/// Writes a task's changes as one new log file of its slice: Parquet blocks, then a delete block.
+/// An existing log is never appended to, so that an abandoned write is undone by deleting files.
+WriteStat WriteLogFile(const GroupTask& task);
+
+}  // namespace lakelet::hudi

@@ -1,0 +1,222 @@
+#include "hudi/write/transaction.h"
+
+#include <algorithm>
+
+#include <arrow/type.h>
+#include <fmt/format.h>
+
+#include "base/parallel.h"
+#include "base/text.h"
+#include "hudi/commit/batch_id.h"
+#include "hudi/commit/table_lifecycle.h"
+#include "hudi/definition/definition.h"
+#include "hudi/services/after_commit.h"
+#include "hudi/write/address_routing.h"
+#include "hudi/write/group_writer.h"
+#include "hudi/write/key_routing.h"
+#include "hudi/write/key_spelling.h"
+
+namespace lakelet::hudi {
+namespace {
+
+using Operation = WriteOptions::Operation;
+
+bool Replaces(const WriteOptions& options) {
+  return options.operation == Operation::kOverwrite ||
+         options.operation == Operation::kDropPartitions;
+}
+
+bool ReplacesAll(const WriteOptions& options) {
+  return std::ranges::any_of(options.replaced, &PartitionSpec::empty);
+}
+
+/// Java's name for the write.
+std::string OperationName(const TableState& table, const WriteOptions& options) {
+  if (Replaces(options) && ReplacesAll(options)) return "INSERT_OVERWRITE_TABLE";
+  if (options.operation == Operation::kOverwrite) return "INSERT_OVERWRITE";
+  if (options.operation == Operation::kDropPartitions) return "DELETE_PARTITION";
+  if (options.operation == Operation::kDelete) return "DELETE";
+  if (options.operation != Operation::kInsert) return "UPSERT";
+  const auto asks_for_bulk = [&](std::string_view key) {
+    return EqualsIgnoreCase(GetOption(table.options, key), "bulk_insert");
+  };
+  if (asks_for_bulk("hoodie.spark.sql.insert.into.operation") ||
+      asks_for_bulk("hoodie.datasource.write.operation") ||
+      GetBoolOption(table.options, "hoodie.sql.bulk.insert.enable", false)) {
+    return "BULK_INSERT";
+  }
+  return table.config.key_fields.empty() ? "INSERT" : "UPSERT";
+}
+
+void RequireNoPlanInTheWay(const TableState& table, const FileSlice& slice, bool rewrites) {
+  if (slice.pending_plan == PendingPlan::kClustering) {
+    Fail(ErrorKind::kInvalid,
+         "file group {} in partition '{}' of table {} awaits the clustering {}; CALL "
+         "run_clustering first",
+         slice.file_id, slice.partition, table.config.name, slice.pending_instant);
+  }
+  if (slice.pending_plan == PendingPlan::kCompaction && rewrites) {
+    Fail(ErrorKind::kInvalid,
+         "this change must rewrite file group {} of table {}, which awaits the compaction {}; RUN "
+         "COMPACTION first",
+         slice.file_id, table.config.name, slice.pending_instant);
+  }
+}
+
+class HudiTransaction final : public Transaction {
+ public:
+  /// At most one of `lock` and `creation` is set.
+  HudiTransaction(const TableState& table, const TableSchema& schema, WriteOptions options,
+                  std::unique_ptr<TableLock> lock, std::unique_ptr<NewTable> creation)
+      : options_(std::move(options)),
+        lock_(std::move(lock)),
+        creation_(std::move(creation)),
+        snapshot_(Writable(table, schema)),
+        applied_(FindAppliedBatch(table)),
+        incoming_(*snapshot_, options_.operation != Operation::kInsert && !Replaces(options_)) {}
+
+  [[nodiscard]] SnapshotPtr ReadSnapshot() override { return snapshot_; }
+
+  void Add(ChangeBatch batch, BatchOrder order) override {
+    table().environment.CheckCancelled();
+    if (!applied_) incoming_.Add(batch, order);
+  }
+
+  CommitResult Commit() override {
+    if (applied_) return AlreadyApplied(*applied_);
+    incoming_.Finish();
+    Routes routes;
+    CommitMetadata metadata{.operation = OperationName(table(), options_)};
+    const ConflictScope scope = Route(routes, metadata);
+    std::vector<GroupWrite> writes = routes.Finish();
+    for (GroupWrite& write : writes) {
+      write.rewrites |= table().config.type == TableType::kCopyOnWrite;
+      if (write.slice != nullptr) RequireNoPlanInTheWay(table(), *write.slice, write.rewrites);
+    }
+    CommitResult result = routes.counts();
+    // A statement of a batch is recorded even if it changes nothing: on a retry it might.
+    const bool in_batch = table().options.contains("lakelet.batch.id");
+    if (!writes.empty() || !metadata.replaced.empty() || in_batch) {
+      try {
+        Publish(writes, std::move(metadata), scope, result);
+      } catch (const Error& error) {
+        if (error.kind() != ErrorKind::kAlreadyExists || !in_batch) throw;
+        const auto applied = FindAppliedBatch(LoadTable(table().environment, table().base_path));
+        if (!applied) throw;
+        return AlreadyApplied(*applied);
+      }
+    }
+    if (creation_) creation_->Publish();
+    return result;
+  }
+
+ private:
+  static std::shared_ptr<TableSnapshot> Writable(const TableState& table,
+                                                 const TableSchema& schema) {
+    auto snapshot = std::make_shared<TableSnapshot>(table, schema,
+                                                    TableSnapshot::Choice{.lists_storage = true});
+    RequireWritable(snapshot->reader());
+    return snapshot;
+  }
+
+  static CommitResult AlreadyApplied(const std::string& instant) {
+    return {.notes = {fmt::format("this batch was already applied by commit {}", instant)}};
+  }
+
+  [[nodiscard]] const TableState& table() const { return snapshot_->reader().table(); }
+
+  [[nodiscard]] std::set<std::string> ReplacedPartitions() {
+    std::set<std::string> replaced;
+    if (!Replaces(options_)) return replaced;
+    for (const auto& [partition, rows] : incoming_.upserts()) replaced.insert(partition);
+    if (options_.replaced.empty()) return replaced;
+    const Partitioning& partitioning = snapshot_->reader().partitioning();
+    for (const std::string& partition : snapshot_->view().Partitions()) {
+      if (std::ranges::any_of(options_.replaced, [&](const PartitionSpec& spec) {
+            return partitioning.Matches(partition, spec);
+          })) {
+        replaced.insert(partition);
+      }
+    }
+    return replaced;
+  }
+
+  ConflictScope Route(Routes& routes, CommitMetadata& metadata) {
+    KeyRouting routing{.snapshot = snapshot_.get(), .replaced = ReplacedPartitions()};
+    routing.moved = RouteAddresses(*snapshot_, incoming_, routes);
+    std::vector<std::string> partitions;
+    for (const auto& [partition, rows] : incoming_.upserts()) {
+      if (!rows.empty()) partitions.push_back(partition);
+    }
+    if (!partitions.empty()) routing.index = LearnIndex(*snapshot_, partitions);
+    RouteKeys(routing, incoming_, routes);
+
+    ConflictScope scope = snapshot_->PlannedScope();
+    scope.bucketed = routing.index.buckets.has_value();
+    scope.all_partitions |= routing.index.global || ReplacesAll(options_);
+    if (incoming_.has_keys()) scope.partitions.insert(partitions.begin(), partitions.end());
+    for (const std::string& partition : routing.replaced) {
+      scope.partitions.insert(partition);
+      for (const FileSlice& slice : snapshot_->view().Slices(partition)) {
+        RequireNoPlanInTheWay(table(), slice, /*rewrites=*/false);
+        metadata.replaced[partition].push_back(slice.file_id);
+      }
+    }
+    return scope;
+  }
+
+  void Publish(const std::vector<GroupWrite>& writes, CommitMetadata metadata,
+               const ConflictScope& scope, CommitResult& result) {
+    Action action =
+        table().config.type == TableType::kMergeOnRead ? Action::kDeltaCommit : Action::kCommit;
+    if (Replaces(options_)) action = Action::kReplaceCommit;
+    const TableLock* held = creation_ ? &creation_->lock() : lock_.get();
+    PendingWrite pending(table(), action, metadata.operation, held);
+    const WriteJob job(snapshot_->reader(), pending, incoming_.row_bytes());
+    std::vector<std::vector<WriteStat>> stats(writes.size());
+    ParallelFor(writes.size(), [&](size_t i) {
+      stats[i] = WriteGroup({job, *snapshot_, incoming_, writes[i], i});
+    });
+    for (auto& written : stats) std::ranges::move(written, std::back_inserter(metadata.stats));
+    table().environment.CheckCancelled();
+    RecordSchema(table(), snapshot_->reader().schema(), pending.time(), metadata);
+    const TableState committed = pending.Commit(std::move(metadata), scope);
+    result.version = pending.time();
+    if (!creation_) result.notes = RunServicesAfterCommit(committed, pending.time(), held);
+  }
+
+  WriteOptions options_;
+  std::unique_ptr<TableLock> lock_;
+  std::unique_ptr<NewTable> creation_;
+  std::shared_ptr<TableSnapshot> snapshot_;
+  std::optional<std::string> applied_;
+  IncomingRows incoming_;
+};
+
+}  // namespace
+
+std::unique_ptr<Transaction> BeginTransaction(const TableState& table, const TableSchema& schema,
+                                              const WriteOptions& options) {
+  if (!options.exclusive) {
+    return std::make_unique<HudiTransaction>(table, schema, options, nullptr, nullptr);
+  }
+  auto lock = std::make_unique<TableLock>(table.environment, table.base_path);
+  const TableState current = ReloadTable(table, *lock);
+  const TableSchema current_schema = LoadSchema(current);
+  if (!current_schema.columns->Equals(*schema.columns)) {
+    Fail(ErrorKind::kConflict, "the columns of table {} have changed", table.base_path);
+  }
+  return std::make_unique<HudiTransaction>(current, current_schema, options, std::move(lock),
+                                           nullptr);
+}
+
+std::unique_ptr<Transaction> BeginCreation(const Environment& environment,
+                                           const TableDefinition& definition) {
+  auto creation =
+      std::make_unique<NewTable>(environment, definition.location, NewTableProperties(definition));
+  const TableState table = creation->table();
+  return std::make_unique<HudiTransaction>(table, LoadSchema(table), WriteOptions(), nullptr,
+                                           std::move(creation));
+}
+
+}  // namespace lakelet::hudi

@@ -113,7 +113,7 @@ std::string TimeFolders::Print(int64_t utc_ms, const TimeZone& fallback) const {
 }
 
 std::string TimeFolders::FromString(std::string_view text, const arrow::Field& field) const {
-  if (inputs_.empty()) FailSetting("input.dateformat", "");
+  if (unit_ns_ == 0 && inputs_.empty()) FailSetting("input.dateformat", "");
   for (const TimePattern& input : inputs_) {
     const auto time = input.Parse(text);
     if (!time) continue;
@@ -122,12 +122,16 @@ std::string TimeFolders::FromString(std::string_view text, const arrow::Field& f
     return Print(zone.ToUtc(time->local_ms), input_zone_.value_or(zone));
   }
   Fail(ErrorKind::kInvalid,
-       "'{}' in partition column {} does not fit hoodie.keygen.timebased.input.dateformat", text,
+       "'{}' in partition column {} is not a time as hoodie.keygen.timebased.* describes it", text,
        field.name());
 }
 
 std::string TimeFolders::TextOf(const Value& value, const arrow::Field& field) const {
-  if (const auto* text = std::get_if<std::string>(&value)) return FromString(*text, field);
+  if (const auto* text = std::get_if<std::string>(&value)) {
+    // Spark's UPDATE turns a column of epoch numbers into strings.
+    const auto number = unit_ns_ == 0 ? std::nullopt : ParseNumber<int64_t>(*text);
+    return number ? TextOf(*number, field) : FromString(*text, field);
+  }
   if (IsNull(value) && !inputs_.empty()) {
     const int64_t offset_ms =
         input_zone_.value_or(output_zone_.value_or(TimeZone::Fixed(0))).OffsetAt(1);

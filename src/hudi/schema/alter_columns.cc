@@ -30,7 +30,9 @@ bool IsListed(const std::vector<std::string>& names, std::string_view name) {
 }
 
 FieldPtr ToField(const SchemaNode& node) {
-  return TreeToArrow({.nullable = false, .type = {.kind = avro::Kind::kRecord}, .children = {node}})
+  return TreeToArrow({.nullable = false,
+                      .type = avro::Schema{.kind = avro::Kind::kRecord},
+                      .children = {node}})
       ->field(0);
 }
 

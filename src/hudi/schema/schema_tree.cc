@@ -34,7 +34,8 @@ SchemaNode FromAvro(std::string name, const avro::Schema& schema) {
     child.properties.merge(field.properties);
   }
   if (node.type.kind == Kind::kMap) {
-    node.children.push_back({.name = "key", .nullable = false, .type = {.kind = Kind::kString}});
+    node.children.push_back(
+        {.name = "key", .nullable = false, .type = avro::Schema{.kind = Kind::kString}});
   }
   if (const avro::SchemaRef element = std::exchange(node.type.element, nullptr)) {
     node.children.push_back(FromAvro(node.children.empty() ? "element" : "value", *element));

@@ -82,8 +82,9 @@ void RemoveMetaColumns(SchemaNode& row) {
 void AddMetaColumns(SchemaNode& row, size_t count) {
   for (size_t i = 0; i < count; ++i) {
     const std::string_view name = i < kMetaColumns.size() ? kMetaColumns.at(i) : kOperationColumn;
-    row.children.insert(row.children.begin() + static_cast<ptrdiff_t>(i),
-                        {.name = std::string(name), .type = {.kind = avro::Kind::kString}});
+    row.children.insert(
+        row.children.begin() + static_cast<ptrdiff_t>(i),
+        {.name = std::string(name), .type = avro::Schema{.kind = avro::Kind::kString}});
   }
 }
 

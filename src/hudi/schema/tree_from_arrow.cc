@@ -102,7 +102,8 @@ SchemaNode Convert(const arrow::Field& field, const std::string& name, const std
   if (declared == "VARIANT") {
     node.type.logical_type = "variant";
     for (const char* part : {"metadata", "value"}) {
-      node.children.push_back({.name = part, .nullable = false, .type = {.kind = Kind::kBytes}});
+      node.children.push_back(
+          {.name = part, .nullable = false, .type = avro::Schema{.kind = Kind::kBytes}});
     }
     return node;
   }
@@ -163,8 +164,10 @@ SchemaNode TreeFromArrow(const arrow::FieldVector& columns, std::string_view tab
     const bool fits = c == '_' || (name.empty() ? std::isalpha(byte) : std::isalnum(byte)) != 0;
     name += fits ? std::string(1, c) : "__";
   }
+  // With bare braces, GCC 12 would destroy `type` twice when Members() throws.
   return {.nullable = false,
-          .type = {.kind = Kind::kRecord, .name = fmt::format("hoodie.{0}.{0}_record", name)},
+          .type = avro::Schema{.kind = Kind::kRecord,
+                               .name = fmt::format("hoodie.{0}.{0}_record", name)},
           .children = Members(columns, "")};
 }
 

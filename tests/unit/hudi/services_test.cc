@@ -212,7 +212,7 @@ TEST_P(ServicesTest, AFaultAtAnyCallLeavesTheOldStateOrTheNew) {
         SCOPED_TRACE(operation.name + (" " + struck.value_or("")));
         const std::string state = table_.Describe(times_);
         ASSERT_THAT(state, ::testing::AnyOf(operation.after, failure ? kBefore : operation.after));
-        if (operation.name == std::string("write") && failure == ErrorKind::kIo) ASSERT_EQ(state, kBefore);
+        if (operation.name == std::string("write") && failure == ErrorKind::kIo) { ASSERT_EQ(state, kBefore); }
         if (!struck) break;
         table_.clock->Sleep(61min);
         table_.Begin().Base("c1").Commit();

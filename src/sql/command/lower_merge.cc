@@ -1,7 +1,6 @@
 #include "sql/command/lower_merge.h"
 
 #include <algorithm>
-#include <ranges>
 
 #include <arrow/type.h>
 #include <fmt/format.h>
@@ -87,8 +86,8 @@ class MergeLowering {
   [[nodiscard]] std::vector<Outcome> Matches(bool source_is_ordered) const {
     std::vector<Outcome> outcomes;
     for (const MergeClause& clause : merge_.matched) {
-      if (clause.deletes && source_is_ordered) outcomes.push_back(StaleDelete(clause));
       outcomes.push_back(Changed(clause));
+      if (clause.deletes && source_is_ordered) outcomes.back().row = DeletedIfNewer();
       if (!clause.deletes &&
           rows_.FirstAssigned(AssignmentsOf(clause), table_.ordering_columns, true)) {
         outcomes.back().row.change = Change::kUpdateIfNewer;
@@ -131,20 +130,14 @@ class MergeLowering {
     return assignments;
   }
 
-  /// A delete that is older than the stored row becomes an update that is skipped for being older.
-  [[nodiscard]] Outcome StaleDelete(const MergeClause& clause) const {
-    std::vector<Assignment> assignments;
-    std::string older = "false";
-    for (const std::string& column : std::views::reverse(table_.ordering_columns)) {
-      const FieldPtr& field = table_.schema->field(RequireColumn(table_, column));
-      assignments.push_back({{column}, SourceValue(column)});
-      older = fmt::format("({0} < {1} OR ({0} = {1} AND {2}))", Stored(SourceValue(column), *field),
-                          rows_.Current({column}), older);
+  [[nodiscard]] ChangedRow DeletedIfNewer() const {
+    ChangedRow row = rows_.Deleted();
+    row.change = Change::kDeleteIfNewer;
+    for (const std::string& name : table_.ordering_columns) {
+      const int column = RequireColumn(table_, name);
+      row.values[column] = Stored(SourceValue(name), *table_.schema->field(column));
     }
-    Outcome outcome{older, rows_.Updated(assignments)};
-    if (!clause.condition.empty()) outcome.condition += fmt::format(" AND ({})", clause.condition);
-    outcome.row.change = Change::kUpdateIfNewer;
-    return outcome;
+    return row;
   }
 
   const Merge& merge_;

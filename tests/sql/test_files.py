@@ -1,0 +1,80 @@
+"""Plain Parquet, ORC, CSV and JSON files."""
+
+import pyarrow as pa
+import pytest
+from pyarrow import orc, parquet
+
+WRITERS = {"parquet": parquet.write_table, "orc": orc.write_table}
+
+
+def load(lakelet, source, before=""):
+    """The records that CREATE TABLE AS stores."""
+    return lakelet.sql(
+        f"{before}; DROP TABLE IF EXISTS t; CREATE TABLE t USING hudi AS SELECT * FROM {source};"
+        " SELECT * FROM t ORDER BY 1"
+    ).records
+
+
+@pytest.mark.parametrize("kind", WRITERS)
+def test_a_file_or_a_partitioned_folder(lakelet, tmp_path, kind):
+    folder = tmp_path / "above=1/it's"
+    for number, partition in enumerate(["p=a", "p=b%2Fc", "_temporary"]):
+        (folder / partition).mkdir(parents=True)
+        WRITERS[kind](pa.table({"id": [number], "l": [[1.5]]}), folder / partition / "part-0")
+    (folder / "_SUCCESS").touch()
+    assert load(lakelet, f"{kind}.`{folder}`") == [
+        {"id": 0, "l": [1.5], "p": "a"},
+        {"id": 1, "l": [1.5], "p": "b/c"},
+    ]
+    assert load(lakelet, f"{kind}.`{folder}/p=a/part-0`") == [{"id": 0, "l": [1.5]}]
+    assert "does not exist" in lakelet.error(f"SELECT * FROM {kind}.`{folder}/nope`")
+
+
+def test_csv_has_sparks_defaults(lakelet, tmp_path):
+    (tmp_path / "f.csv").write_text('id,name\n007,"a,""b"""\n#8,\n')
+    assert load(lakelet, "csv.`f.csv`") == [
+        {"_c0": "#8", "_c1": None},
+        {"_c0": "007", "_c1": 'a,"b"'},
+        {"_c0": "id", "_c1": "name"},
+    ]
+
+
+def test_csv_options_and_columns(lakelet, tmp_path):
+    (tmp_path / "f.csv").write_text("id;day;x\n1;01/02/2024;-\n2;03/04/2024;2.5\n")
+    view = "CREATE TEMP VIEW v {} USING csv OPTIONS (path 'f.csv', sep ';', nullValue '-', {})"
+    assert load(lakelet, "v", view.format("", "header true, inferSchema true")) == [
+        {"id": 1, "day": "01/02/2024", "x": None},
+        {"id": 2, "day": "03/04/2024", "x": 2.5},
+    ]
+    typed = view.format("(a INT, b STRING, c DECIMAL(3,1))", "header 'true'")
+    assert load(lakelet, "v", typed)[1] == {"a": 2, "b": "03/04/2024", "c": 2.5}
+    assert "'mode' is not supported" in lakelet.error(view.format("", "mode 'DROPMALFORMED'"))
+
+
+@pytest.mark.parametrize("text", ["Title\na,b\n1,2\n", "a,b\n1,2\n3\n", "a,b\n1,2,3\n"])
+def test_uneven_csv_rows_are_an_error(lakelet, tmp_path, text):
+    (tmp_path / "f.csv").write_text(text)
+    assert "f.csv" in lakelet.error("SELECT * FROM csv.`f.csv`")
+
+
+def test_json_types_come_from_every_row_and_strings_stay_strings(lakelet, tmp_path):
+    first = '{"z": "0123456789ABCDEF0123456789ABCDEF", "n": 1, "s": {"t": "10:11", "d": "1-2-3"}}\n'
+    (tmp_path / "f.json").write_text(first * 30000 + '{"n": 2.5, "only_here": true}\n')
+    records = load(lakelet, "json.`f.json`")
+    assert len(records) == 30001
+    assert list(records[0].items()) == [
+        ("n", 1),
+        ("only_here", None),
+        ("s", {"d": "1-2-3", "t": "10:11"}),
+        ("z", "0123456789ABCDEF0123456789ABCDEF"),
+    ]
+    assert records[-1] == {"n": 2.5, "only_here": True, "s": None, "z": None}
+
+
+def test_copy_to_a_file_and_duckdbs_readers(lakelet, create):
+    create(rows="(1, 'a', 2)")
+    assert lakelet.sql("COPY (SELECT * FROM t) TO 'out.csv'").stdout == ""
+    assert lakelet.sql("SELECT * FROM read_csv('out.csv')").records == [
+        {"id": 1, "name": "a", "ts": 2}
+    ]
+    assert lakelet.rows("SELECT * FROM 'out.csv'") == [(1, "a", 2)]

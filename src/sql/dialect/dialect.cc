@@ -1,6 +1,7 @@
 #include "sql/dialect/dialect.h"
 
 #include <duckdb/common/error_data.hpp>
+#include <duckdb/main/client_config.hpp>
 #include <duckdb/main/connection.hpp>
 #include <duckdb/parser/expression/star_expression.hpp>
 #include <duckdb/parser/parsed_data/create_type_info.hpp>
@@ -17,7 +18,6 @@
 #include "base/text.h"
 #include "sql/bridge/errors.h"
 #include "sql/dialect/binding/binding.h"
-#include "sql/dialect/settings.h"
 #include "sql/dialect/syntax/syntax.h"
 #include "sql/dialect/tree/queries.h"
 
@@ -25,11 +25,6 @@ namespace lakelet::sql {
 namespace {
 
 using duckdb::StatementType;
-
-void Run(duckdb::Connection& connection, const std::string& sql) {
-  const auto result = connection.Query(sql);
-  if (result->HasError()) ThrowFromDuckDb(result->GetErrorObject());
-}
 
 duckdb::unique_ptr<duckdb::SQLStatement> Parse(duckdb::Connection& connection, EditedQuery& query) {
   duckdb::Parser parser(*connection.context);
@@ -118,14 +113,17 @@ struct StatementTranslator {
 
 void InstallDialect(duckdb::Connection& connection) {
   RegisterFunctions(*connection.context);
-  Run(connection, "SET default_null_order = 'nulls_first_on_asc_last_on_desc'");
+  SetCurrentNames(connection, "spark_catalog", "default");
+  const auto result =
+      connection.Query("SET default_null_order = 'nulls_first_on_asc_last_on_desc'");
+  if (result->HasError()) ThrowFromDuckDb(result->GetErrorObject());
 }
 
-void ApplyDialectSetting(duckdb::Connection& connection, std::string_view key,
-                         std::string_view value) {
-  CheckDialectSetting(key, value);
-  if (key != "spark.sql.session.timeZone") return;
-  Run(connection, "SET TimeZone = " + DuckString(DuckZoneName(value)));
+void SetCurrentNames(duckdb::Connection& connection, std::string_view catalog,
+                     std::string_view database) {
+  auto& config = duckdb::ClientConfig::GetConfig(*connection.context);
+  config.SetUserVariable("lakelet_catalog", std::string(catalog));
+  config.SetUserVariable("lakelet_database", std::string(database));
 }
 
 duckdb::unique_ptr<duckdb::SQLStatement> Translate(duckdb::Connection& connection,

@@ -35,10 +35,9 @@ using TableResolver = std::function<duckdb::unique_ptr<duckdb::TableRef>(const T
 /// Gives a new connection the settings and functions that Translate's results need.
 void InstallDialect(duckdb::Connection& connection);
 
-/// Applies `spark.sql.session.timeZone`. Throws Error (kUnsupported) for a setting that would
-/// change what expressions mean, such as `spark.sql.ansi.enabled=false`. Ignores every other key.
-void ApplyDialectSetting(duckdb::Connection& connection, std::string_view key,
-                         std::string_view value);
+/// Sets what `current_catalog()` and `current_database()` return.
+void SetCurrentNames(duckdb::Connection& connection, std::string_view catalog,
+                     std::string_view database);
 
 /// Turns one Spark SQL query, or one of DuckDB's own such as COPY, into a statement that gives
 /// Spark's answer. Throws Error (kInvalid) for bad syntax. The resolver may call it again.

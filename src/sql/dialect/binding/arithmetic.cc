@@ -32,15 +32,22 @@ DecimalShape ShapeOf(const LogicalType& type) {
   return {type.id() == Id::BIGINT ? 20 : std::min<int>(precision, kMaxDecimalDigits), scale};
 }
 
-/// An integer literal has just the digits that it shows.
+/// An integer literal has just the digits that it shows. `3L` is DuckDB's cast of a string.
 DecimalShape ShapeOf(const duckdb::Expression& value) {
-  if (value.GetReturnType().IsIntegral() &&
-      value.GetExpressionClass() == duckdb::ExpressionClass::BOUND_CONSTANT) {
-    const duckdb::Value& literal = value.Cast<duckdb::BoundConstantExpression>().GetValue();
-    const std::string digits = literal.ToString();
-    if (!literal.IsNull()) return {static_cast<int>(digits.size()) - (digits[0] == '-' ? 1 : 0), 0};
+  const LogicalType& type = value.GetReturnType();
+  const duckdb::Expression* literal = &value;
+  if (BoundCastExpression::IsCast(value)) {
+    const auto& child = BoundCastExpression::Child(value.Cast<duckdb::BoundFunctionExpression>());
+    if (IsString(child.GetReturnType())) literal = &child;
   }
-  return ShapeOf(value.GetReturnType());
+  if (!type.IsIntegral() || type.id() == Id::TINYINT ||
+      literal->GetExpressionClass() != duckdb::ExpressionClass::BOUND_CONSTANT) {
+    return ShapeOf(type);
+  }
+  const duckdb::Value& number = literal->Cast<duckdb::BoundConstantExpression>().GetValue();
+  if (number.IsNull()) return ShapeOf(type);
+  const std::string digits = number.ToString();
+  return {static_cast<int>(digits.size()) - (digits.starts_with('-') ? 1 : 0), 0};
 }
 
 LogicalType TypeOf(DecimalShape shape) {

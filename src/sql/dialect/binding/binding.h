@@ -25,6 +25,7 @@ using Context = duckdb::ClientContext;
 void RegisterFunctions(Context& context);
 void RegisterKernels(Context& context);
 void RegisterConversions(Context& context);
+void RegisterSetOperationCheck(Context& context);
 
 /// Whether C++ code, rather than a rule alone, binds this name.
 bool HasBinder(std::string_view name);
@@ -77,6 +78,8 @@ Bound BindMap(Context& context, const std::string& name, BoundList& arguments);
 Bound BindRenameColumns(Context& context, const std::string& name, BoundList& arguments);
 Bound BindStack(Context& context, const std::string& name, BoundList& arguments);
 Bound BindJsonTuple(Context& context, const std::string& name, BoundList& arguments);
+Bound BindFromJson(Context& context, const std::string& name, BoundList& arguments);
+/// `struct_text` and `struct_json`.
 Bound BindStructText(Context& context, const std::string& name, BoundList& arguments);
 Bound BindTypeOf(Context& context, const std::string& name, BoundList& arguments);
 

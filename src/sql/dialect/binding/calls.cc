@@ -45,6 +45,7 @@ Binder FindBinder(std::string_view name) {
       {"cast", BindCast},
       {"ceil", BindRound},
       {"floor", BindRound},
+      {"from_json", BindFromJson},
       {"if_decimal", BindSumPart},
       {"map", BindMap},
       {"named_struct", BindNamedStruct},
@@ -56,6 +57,7 @@ Binder FindBinder(std::string_view name) {
       {"rows_of_stack", BindStack},
       {"session_zone", BindSessionZone},
       {"store", BindCast},
+      {"struct_json", BindStructText},
       {"struct_text", BindStructText},
       {"sum_of", BindSumPart},
       {"summand", BindSumPart},
@@ -79,7 +81,7 @@ bool IsPointInTime(Id id) {
 bool Accepts(std::string_view kind, const LogicalType& type) {
   const Id id = type.id();
   if (kind == "any" || kind == "value" || kind == "T") return true;
-  if (id == Id::SQLNULL) return !kind.starts_with("lambda");
+  if (id == Id::SQLNULL) return kind == ToUpper(kind);
   if (kind == "STRING") return !type.IsNested();
   if (kind == "BINARY") return id == Id::BLOB || id == Id::VARCHAR;
   if (kind == "INT" || kind == "LONG" || kind == "DOUBLE")
@@ -110,21 +112,24 @@ Bound Coerce(Context& context, std::string_view kind, Bound value) {
   return SparkCast(context, std::move(value), target->second);
 }
 
-bool Fits(const Rule& rule, const BoundList& arguments) {
+/// Unless `lenient`, an untyped NULL fits only a parameter that takes several kinds.
+bool Fits(const Rule& rule, const BoundList& arguments, bool lenient) {
   if (!rule.Takes(arguments.size())) return false;
   for (size_t i = 0; i < arguments.size(); ++i) {
-    if (!Accepts(rule.Parameter(i), arguments[i]->GetReturnType())) return false;
+    const LogicalType& type = arguments[i]->GetReturnType();
+    if (!Accepts(rule.Parameter(i), type) && !(lenient && IsUntypedNull(type))) return false;
   }
   return true;
 }
 
-Bound BindRule(Context& context, const Rule& rule, BoundList arguments) {
+Bound BindRule(Context& context, const std::string& name, const Rule& rule, BoundList arguments) {
   std::vector<Bound*> alike;
   for (size_t i = 0; i < arguments.size(); ++i) {
     arguments[i] = Coerce(context, rule.Parameter(i), std::move(arguments[i]));
     if (rule.Parameter(i) == "T") alike.push_back(&arguments[i]);
   }
   Unify(context, alike);
+  if (rule.body == "same") return BindDuck(context, name, std::move(arguments));
   Parsed body = ParseBody(context, rule.body, rule.RestStart(), arguments.size());
   return BindBody(context, std::move(body), std::move(arguments));
 }
@@ -160,6 +165,7 @@ void RegisterFunctions(Context& context) {
   RegisterRewrite(context, "lakelet_store", BindStore);
   RegisterConversions(context);
   RegisterKernels(context);
+  RegisterSetOperationCheck(context);
 }
 
 bool HasBinder(std::string_view name) { return FindBinder(name) != nullptr; }
@@ -172,8 +178,11 @@ Bound BindSpark(Context& context, const std::string& name, BoundList arguments) 
   if (const Binder binder = FindBinder(name)) {
     if (Bound bound = binder(context, name, arguments)) return bound;
   }
-  for (const Rule& rule : FindRules(name)) {
-    if (Fits(rule, arguments)) return BindRule(context, rule, std::move(arguments));
+  for (const bool lenient : {false, true}) {
+    for (const Rule& rule : FindRules(name)) {
+      if (Fits(rule, arguments, lenient))
+        return BindRule(context, name, rule, std::move(arguments));
+    }
   }
   ParsedList placeholders;
   std::vector<std::string> types;

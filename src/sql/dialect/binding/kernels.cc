@@ -9,8 +9,11 @@
 #include "sql/dialect/binding/binding.h"
 #include "sql/dialect/binding/vectors.h"
 #include "sql/dialect/kernels/datetimes.h"
+#include "sql/dialect/kernels/formatting.h"
 #include "sql/dialect/kernels/numbers.h"
+#include "sql/dialect/kernels/patterns.h"
 #include "sql/dialect/kernels/strings.h"
+#include "sql/dialect/kernels/time_patterns.h"
 
 namespace lakelet::sql {
 namespace {
@@ -44,10 +47,35 @@ void RegisterKernels(Context& context) {
   Add(loader, "fit", FitLength);
   Add(loader, "float", NarrowToFloat);
   Add(loader, "float_text", FloatText);
+  Add(loader, "format", FormatString);
+  Add(loader, "format_number", FormatNumber);
+  Add(loader, "format_time", FormatTime);
+  Add(loader, "initcap", InitialCapitals);
   Add(loader, "join", JoinTexts);
+  Add(loader, "json_path", ToDuckJsonPath);
+  Add(loader, "levenshtein", EditDistance);
+  Add(loader, "locate", Locate);
+  Add(loader, "lower", LowerCase);
+  Add(loader, "months_between", MonthsBetween);
   Add(loader, "offset", ZoneOffset);
+  Add(loader, "pad", Pad);
+  Add(loader, "parse_time", ParseTime);
+  Add(loader, "regex", ToRe2);
+  Add(loader, "regex_group", CheckGroup);
+  Add(loader, "regex_repeatable", ToRepeatableRe2);
+  Add(loader, "regex_replacement", ToRe2Replacement);
+  Add(loader, "regex_subject", CheckSubject);
   Add(loader, "remainder", Remainder);
+  Add(loader, "reverse", Reverse);
   Add(loader, "round", RoundDouble);
+  Add(loader, "shift", Shift);
+  Add(loader, "split_rest", SplitRest);
+  Add(loader, "substring", Substring);
+  Add(loader, "substring_index", SubstringIndex);
+  Add(loader, "time_unit", TimeUnitNamed);
+  Add(loader, "upper", UpperCase);
+  Add(loader, "weekday", WeekdayNamed);
+  Add(loader, "whole_months", WholeMonths);
   Add(loader, "zone_in", ZoneIn);
 }
 

@@ -151,16 +151,20 @@ Bound BindJsonTuple(Context& context, const std::string& /*name*/, BoundList& ar
                   std::move(arguments));
 }
 
-Bound BindStructText(Context& context, const std::string& /*name*/, BoundList& arguments) {
+Bound BindStructText(Context& context, const std::string& name, BoundList& arguments) {
+  const bool is_json = name == "struct_json";
   Texts members;
-  for (size_t i = 1; i <= StructType::GetChildCount(arguments.at(0)->GetReturnType()); ++i) {
-    members.push_back(fmt::format("spark.string_of(struct_extract_at($1, {}))", i));
+  for (const auto& member : StructType::GetChildTypes(arguments.at(0)->GetReturnType())) {
+    const std::string value = fmt::format("struct_extract_at($1, {})", members.size() + 1);
+    members.push_back(is_json ? fmt::format("spark.json_of({}) || ':' || spark.json_of({})",
+                                            DuckString(member.first.GetIdentifierName()), value)
+                              : fmt::format("coalesce(spark.string_of({}), 'null')", value));
   }
+  // concat_ws leaves out NULL, as JSON's members must be.
   return BindBody(
       context,
-      fmt::format(
-          "CASE WHEN $1 IS NOT NULL THEN '{{' || lakelet_join([{}], ', ', 'null') || '}}' END",
-          Join(members, ", ")),
+      fmt::format("CASE WHEN $1 IS NOT NULL THEN '{{' || concat_ws('{}', {}) || '}}' END",
+                  is_json ? "," : ", ", members.empty() ? "''" : Join(members, ", ")),
       std::move(arguments));
 }
 

@@ -3,6 +3,7 @@
 #include <chrono>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "sql/dialect/kernels/numbers.h"
 
 namespace lakelet::sql {
@@ -119,6 +120,60 @@ std::optional<int32_t> ZoneOffset(std::string_view zone) {
   }
   if (seconds < 0 || seconds > int64_t{18} * 3600 || !zone.empty()) return std::nullopt;
   return static_cast<int32_t>(negative ? -seconds : seconds);
+}
+
+CivilTime ToCivil(LocalTime time) {
+  constexpr int64_t kMaxDays = 11'000'000;
+  const int64_t days = time.micros / kMicrosPerDay - (time.micros % kMicrosPerDay < 0 ? 1 : 0);
+  if (std::abs(days) > kMaxDays) Fail(ErrorKind::kInvalid, "A timestamp is out of range");
+  const std::chrono::year_month_day date{std::chrono::sys_days(std::chrono::days(days))};
+  return {days, static_cast<int>(date.year()),
+          static_cast<int>(static_cast<unsigned>(date.month())),
+          static_cast<int>(static_cast<unsigned>(date.day())), time.micros - days * kMicrosPerDay};
+}
+
+int32_t WeekdayNamed(std::string_view name) {
+  for (size_t day = 0; day < kWeekdays.size(); ++day) {
+    const size_t length = name.size() == 2 || name.size() == 3 ? name.size() : std::string::npos;
+    if (EqualsIgnoreCase(name, kWeekdays[day].substr(0, length))) return static_cast<int32_t>(day);
+  }
+  Fail(ErrorKind::kInvalid, "'{}' is no day of the week", name);
+}
+
+std::optional<std::string> TimeUnitNamed(std::string_view name) {
+  const std::string unit = ToLower(name);
+  if (unit == "yyyy" || unit == "yy") return "year";
+  if (unit == "mon" || unit == "mm") return "month";
+  if (unit == "dd") return "day";
+  for (const char* known : {"year", "quarter", "month", "week", "day", "hour", "minute", "second",
+                            "millisecond", "microsecond"}) {
+    if (unit == known) return unit;
+  }
+  return std::nullopt;
+}
+
+double MonthsBetween(LocalTime end, LocalTime start) {
+  const CivilTime to = ToCivil(end);
+  const CivilTime from = ToCivil(start);
+  const auto ends_month = [](const CivilTime& time) {
+    return !MakeDate(time.year, time.month, time.day + 1);
+  };
+  const int months = (to.year - from.year) * 12 + to.month - from.month;
+  if (to.day == from.day || (ends_month(to) && ends_month(from))) return months;
+  const int64_t seconds = (to.day - from.day) * int64_t{86'400} +
+                          to.micros_of_day / kMicrosPerSecond -
+                          from.micros_of_day / kMicrosPerSecond;
+  return months + static_cast<double>(seconds) / (31 * 86'400);
+}
+
+int64_t WholeMonths(LocalTime start, LocalTime end) {
+  const CivilTime from = ToCivil(start);
+  // The last day counts only once it has reached the first one's time of day.
+  const int64_t lead = ToCivil(end).micros_of_day - from.micros_of_day;
+  const int64_t days = ToCivil(end).days - from.days;
+  const int adjustment = days > 0 && lead < 0 ? -1 : static_cast<int>(days < 0 && lead > 0);
+  const CivilTime to = ToCivil({end.micros + adjustment * kMicrosPerDay});
+  return (((to.year - from.year) * 12 + to.month - from.month) * 32 + to.day - from.day) / 32;
 }
 
 }  // namespace lakelet::sql

@@ -152,4 +152,12 @@ double RoundDouble(double value, int32_t digits, bool half_even) {
   return std::copysign(*ParseDouble(fmt::format("{}e{}", rounded, -int64_t{digits})), value);
 }
 
+int64_t Shift(int64_t value, int32_t distance, int32_t bits, std::string_view symbol) {
+  distance &= bits == 32 ? 31 : 63;
+  const uint64_t raw = bits == 32 ? static_cast<uint32_t>(value) : static_cast<uint64_t>(value);
+  if (symbol == ">>") return value >> distance;
+  const uint64_t shifted = symbol == "<<" ? raw << distance : raw >> distance;
+  return bits == 32 ? static_cast<int32_t>(shifted) : static_cast<int64_t>(shifted);
+}
+
 }  // namespace lakelet::sql

@@ -33,4 +33,7 @@ double Remainder(double dividend, double divisor);
 /// Rounds the shortest decimal spelling, so 2.675 goes up although the double is just below it.
 double RoundDouble(double value, int32_t digits, bool half_even);
 
+/// Java's `<<`, `>>` and `>>>` on an integer of 32 or 64 bits.
+int64_t Shift(int64_t value, int32_t distance, int32_t bits, std::string_view symbol);
+
 }  // namespace lakelet::sql

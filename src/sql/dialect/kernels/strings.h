@@ -12,4 +12,23 @@ std::string FitLength(std::string_view text, int32_t limit, bool pad, std::strin
 
 std::string JoinTexts(const TextList& texts, std::string_view separator, std::string_view for_null);
 
+/// A negative position counts from the end, and 0 is the same as 1.
+std::string_view Substring(std::string_view text, int32_t position, int32_t length);
+/// What precedes the `count`th delimiter, or follows it when counting from the end.
+std::string_view SubstringIndex(std::string_view text, std::string_view delimiter, int32_t count);
+/// What follows the first `count` pieces and separators of a split.
+std::string_view SplitRest(std::string_view text, const TextList& pieces,
+                           const TextList& separators, int32_t count);
+int32_t Locate(std::string_view needle, std::string_view text, int32_t start);
+
+std::string Pad(std::string_view text, int32_t length, std::string_view padding, bool on_left);
+std::string Reverse(std::string_view text);
+int32_t EditDistance(std::string_view a, std::string_view b);
+
+/// Java's rules. Throw Error (kUnsupported) for the rare letters, such as ligatures, that become
+/// several and that we have no table of.
+std::string UpperCase(std::string_view text);
+std::string LowerCase(std::string_view text);
+std::string InitialCapitals(std::string_view text);
+
 }  // namespace lakelet::sql

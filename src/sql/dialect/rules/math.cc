@@ -6,7 +6,56 @@ namespace lakelet::sql {
 namespace {
 
 constexpr auto kRules = std::to_array<RuleText>({
-    {"floor(numeric)", "CAST(floor($1) AS BIGINT)"},
+    {"acos acosh asin asinh atan atanh cbrt cos cosh cot degrees exp radians sin sinh sqrt tan "
+     "tanh(DOUBLE)",
+     "same"},
+    {"atan2 pow power(DOUBLE, DOUBLE)", "same"},
+    {"abs(numeric)", "same"},
+    {"abs(DOUBLE)", "same"},
+    {"-(string)", "-spark.double_of($1)"},
+    {"double_of(DOUBLE)", "$1"},
+    {"double_of(value)", "$1"},
+    {"negative(any)", "spark.\"-\"($1)"},
+    {"positive(numeric)", "$1"},
+    {"positive(DOUBLE)", "$1"},
+    {"mod(any, any)", "spark.\"%\"($1, $2)"},
+    {"div(any, any)", "spark.\"//\"($1, $2)"},
+    {"pmod(value, value)",
+     "CASE WHEN spark.\"%\"($1, $2) < 0 THEN spark.\"%\"(spark.\"+\"(spark.\"%\"($1, $2), $2), $2) "
+     "ELSE spark.\"%\"($1, $2) END"},
+    {"sign signum(DOUBLE)", "CASE WHEN isnan($1) OR $1 = 0 THEN $1 ELSE sign($1) END"},
+
+    {"floor ceil(integral)", "CAST($1 AS BIGINT)"},
+    {"floor(DOUBLE)", "CAST(floor($1) AS BIGINT)"},
+    {"ceil(DOUBLE)", "CAST(ceil($1) AS BIGINT)"},
+    {"ceiling(any...)", "spark.ceil($*)"},
+    {"rint(DOUBLE)",
+     "CASE WHEN lakelet_round($1, 0, true) = 0 THEN $1 * 0 ELSE lakelet_round($1, 0, true) END"},
+
+    {"ln log(DOUBLE)", "CASE WHEN $1 > 0 THEN ln($1) END"},
+    {"log2(DOUBLE)", "CASE WHEN $1 > 0 THEN ln($1) / ln(2) END"},
+    {"log10(DOUBLE)", "CASE WHEN $1 > 0 THEN log10($1) END"},
+    {"log(DOUBLE, DOUBLE)", "CASE WHEN $1 > 0 AND $2 > 0 THEN ln($2) / ln($1) END"},
+    {"e()", "exp(1)"},
+    {"sec(DOUBLE)", "1 / cos($1)"},
+    {"csc(DOUBLE)", "1 / sin($1)"},
+    {"factorial(INT)", "CASE WHEN $1 BETWEEN 0 AND 20 THEN CAST(factorial($1) AS BIGINT) END"},
+
+    {"isnan(DOUBLE)", "coalesce(isnan($1), false)"},
+    {"nanvl(DOUBLE, DOUBLE)", "CASE WHEN isnan($1) THEN $2 ELSE $1 END"},
+    {"rand()", "random()"},
+    {"rand random(any)", "spark.refuse('A seed for rand')"},
+
+    {"try_divide(any, any)", "TRY(spark.\"/\"($1, $2))"},
+    {"try_mod(any, any)", "TRY(spark.\"%\"($1, $2))"},
+    // Decimals are left out because their arithmetic can fail before Spark's does.
+    {"try_add(integral, integral)", "TRY(spark.\"+\"($1, $2))"},
+    {"try_subtract(integral, integral)", "TRY(spark.\"-\"($1, $2))"},
+    {"try_multiply(integral, integral)", "TRY(spark.\"*\"($1, $2))"},
+
+    {"bin(LONG)", "same"},
+    {"bit_count(boolean)", "CAST($1 AS INTEGER)"},
+    {"bit_count(integral)", "CAST(bit_count(CAST($1 AS BIGINT)) AS INTEGER)"},
 });
 
 }  // namespace

@@ -54,12 +54,13 @@ constexpr auto kRules = std::to_array<RuleText>({
     {"date(any)", "spark.cast($1, 'DATE')"},
     {"timestamp(any)", "spark.cast($1, 'TIMESTAMP')"},
 
+    // These use TRY_CAST, though nothing can fail, for the sake of binding/set_operations.cc.
     {"string_of(string)", "CAST($1 AS VARCHAR)"},
     {"string_of(float)", "lakelet_float_text($1)"},
     {"string_of(floating)", "lakelet_double_text($1)"},
     {"string_of(decimal)", "lakelet_decimal_text(CAST($1 AS VARCHAR))"},
     {"string_of(binary)", "decode($1)"},
-    {"string_of(timestamp)", "CAST(spark.local($1) AS VARCHAR)"},
+    {"string_of(timestamp)", "TRY_CAST(spark.local($1) AS VARCHAR)"},
     {"string_of(interval)", "spark.refuse('Casting an interval to a string')"},
     {"string_of(array)",
      "'[' || lakelet_join(list_transform($1, lambda e: spark.string_of(e)), ', ', 'null') || ']'"},
@@ -67,7 +68,7 @@ constexpr auto kRules = std::to_array<RuleText>({
      "'{' || lakelet_join(list_transform(map_entries($1), lambda e: spark.string_of(e.key) || ' -> "
      "' || coalesce(spark.string_of(e.value), 'null')), ', ', '') || '}'"},
     {"string_of(struct)", "spark.struct_text($1)"},
-    {"string_of(value)", "CAST($1 AS VARCHAR)"},
+    {"string_of(value)", "TRY_CAST($1 AS VARCHAR)"},
 });
 
 }  // namespace

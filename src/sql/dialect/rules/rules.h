@@ -17,6 +17,7 @@
 //
 // Bodies
 //   $1, $2, $*                The arguments; $* is those of `KIND...`.
+//   same                      As the whole body: DuckDB's function of this name, after the casts.
 //   spark.f(..)               Another rule. Plain names are DuckDB's functions and our kernels.
 //   agg.f(..)                 An aggregate that takes the call's DISTINCT, FILTER and OVER.
 //   apply($2, x)              The body of a lambda argument.
@@ -44,6 +45,7 @@ std::span<const RuleText> OperatorRules();
 std::span<const RuleText> MathRules();
 std::span<const RuleText> StringRules();
 std::span<const RuleText> DateTimeRules();
+std::span<const RuleText> ZoneRules();
 std::span<const RuleText> CollectionRules();
 std::span<const RuleText> AggregateRules();
 

@@ -26,8 +26,8 @@ bool NeedsMarker(const EditedQuery& query, size_t at) {
     return !query.IsAny(at - 1, {"=", "==", "!=", "<>", "<", "<=", ">", ">=", "like", "ilike"});
   }
   if (query.IsAny(at, {"like", "ilike"})) return has(",") && ExpectsOperand(query, at);
-  const bool is_type = query.IsAny(at - 1, {"as", "::"});
-  return query.IsAny(at, {"struct", "map", "date", "timestamp", "binary", "isnull"}) && !is_type &&
+  return query.IsAny(at, {"struct", "map", "date", "timestamp", "binary", "boolean", "smallint",
+                          "int", "bigint", "float", "decimal", "char", "isnull"}) &&
          ExpectsOperand(query, at);
 }
 
@@ -54,10 +54,30 @@ void EditNullTreatment(EditedQuery& query, size_t at) {
     query.InsertBefore(close, is_window && !query[at].Is("any_value") ? "IGNORE NULLS" : ", true");
 }
 
+/// Spark's percentiles are doubles, and DuckDB's listagg has its ORDER BY among the arguments.
+void EditWithinGroup(EditedQuery& query, size_t at) {
+  const size_t close = query.Closing(at + 1);
+  if (!query.Sees(close + 1, {"within", "group", "(", "order", "by"})) return;
+  if (query.IsAny(at, {"listagg", "string_agg"})) {
+    query.Replace(close, close + 4, "");
+  } else if (query.IsAny(at, {"percentile_cont", "percentile_disc"})) {
+    query.InsertBefore(close + 6, "double_of(");
+    query.InsertAfter(query.Find(close + 6, {"asc", "desc", "nulls"}) - 1, ")");
+  }
+}
+
 }  // namespace
 
 void EditCall(EditedQuery& query, size_t at) {
-  if (query[at].kind != Token::Kind::kWord || !query[at + 1].Is("(")) return;
+  if (query[at].kind != Token::Kind::kWord) return;
+  if (!query[at + 1].Is("(")) {
+    if (query[at].Is("current_user") && !query[at - 1].Is("as")) query.InsertAfter(at, "()");
+    return;
+  }
+  EditWithinGroup(query, at);
+  // DuckDB's parser drops a lone star, as it does for count(*).
+  if (query.Sees(at + 2, {"*", ")"}) && !query.IsAny(at, {"count", "columns"}))
+    query.Replace(at + 2, "*COLUMNS(*)");
   if (query[at].Is("struct")) EditStructMembers(query, at + 1);
   if (query.IsAny(at, {"first", "last", "first_value", "last_value", "any_value", "nth_value",
                        "lag", "lead"})) {

@@ -125,6 +125,11 @@ size_t IntervalEnd(const EditedQuery& query, size_t at) {
 }
 
 void EditInterval(EditedQuery& query, size_t at) {
+  if (query.Sees(at, {"interval", "("})) {
+    // DuckDB's INTERVAL (n) DAY: keeps the unit from being taken for an alias.
+    const size_t unit = query.Skip(at + 1);
+    if (FindUnit(query[unit]) != nullptr) query.Replace(unit, std::string(query[unit].text));
+  }
   const size_t end = IntervalEnd(query, at);
   if (end == at) return;
   std::optional<Interval> interval;

@@ -71,7 +71,9 @@ void EditNumber(EditedQuery& query, size_t at) {
   std::string number(text.substr(0, text.find_last_of("0123456789.") + 1));
   std::string suffix = ToLower(text.substr(number.size()));
   const bool is_whole = number.find_first_of(".eE") == std::string::npos;
-  if (suffix.empty() && is_whole && !ParseNumber<uint64_t>(number)) suffix = "bd";
+  const bool is_negative = query[at - 1].Is("-") && ExpectsOperand(query, at - 1);
+  if (suffix.empty() && is_whole && !ParseNumber<int64_t>((is_negative ? "-" : "") + number))
+    suffix = "bd";
   if (suffix.empty()) {
     // Spark does not count a leading zero as a digit of precision.
     const size_t first = number.find_first_not_of('0');
@@ -83,7 +85,7 @@ void EditNumber(EditedQuery& query, size_t at) {
   }
   // The sign is part of the literal, or -128Y would overflow.
   size_t first = at;
-  if (query[at - 1].Is("-") && ExpectsOperand(query, at - 1)) {
+  if (is_negative) {
     number.insert(0, "-");
     --first;
   }

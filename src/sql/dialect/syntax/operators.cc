@@ -30,11 +30,17 @@ void MarkOperator(EditedQuery& query, size_t at, size_t end) {
 
 /// Marks the tokens [first, end) if they spell a type of Spark's. DuckDB reads the others.
 void MarkType(EditedQuery& query, size_t first, size_t end) {
-  if (!StartsType(query[first]) || query[first].Is("variant")) return;
   try {
-    query.Replace(first, end, MarkedType(SqlTypeName(*ParseType(query.Source(first, end), ""))));
+    if (StartsType(query[first]) && !query[first].Is("variant")) {
+      query.Replace(first, end, MarkedType(SqlTypeName(*ParseType(query.Source(first, end), ""))));
+      return;
+    }
   } catch (const Error&) {
     if (query[first + 1].Is("<")) throw;
+  }
+  // Keeps later edits from taking STRUCT(..) for a call.
+  for (size_t at = first; at < end; ++at) {
+    if (query[at].kind == Kind::kWord) query.Replace(at, std::string(query[at].text));
   }
 }
 

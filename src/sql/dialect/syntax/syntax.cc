@@ -30,12 +30,32 @@ bool IsKeywordAsName(const EditedQuery& query, size_t at) {
                       "where", "group", "order", "having", "limit", "union", "join",  "on"});
 }
 
+/// Whether a word is an alias for which DuckDB, unlike Spark, wants AS.
+bool IsKeywordAsAlias(const EditedQuery& query, size_t at) {
+  return (query.IsAny(at + 1, {",", "from", ")"}) || at + 1 == query.size()) &&
+         !ExpectsOperand(query, at) &&
+         query.IsAny(at,
+                     {"year",    "years",  "quarter", "month",     "months",    "week",    "weeks",
+                      "day",     "days",   "hour",    "hours",     "minute",    "minutes", "second",
+                      "seconds", "filter", "char",    "character", "precision", "offset",  "to"});
+}
+
+/// DuckDB takes only one name before `.*`.
+void EditQualifiedStar(EditedQuery& query, size_t at) {
+  if (!query[at].IsName() || query[at - 1].Is(".") || !query[at + 1].Is(".")) return;
+  std::string name = std::string(kMarker) + query[at].value;
+  size_t end = at + 1;
+  for (; query[end].Is(".") && query[end + 1].IsName(); end += 2)
+    name += kNameSeparator + query[end + 1].value;
+  if (end > at + 1 && query.Sees(end, {".", "*"})) query.Replace(at, end, DuckName(name));
+}
+
 void EditName(EditedQuery& query, size_t at) {
   const Token& token = query[at];
   if (token.kind == Kind::kQuotedName ||
       (token.kind == Kind::kWord &&
        (std::isdigit(static_cast<unsigned char>(token.text.front())) != 0 ||
-        IsKeywordAsName(query, at)))) {
+        IsKeywordAsName(query, at) || IsKeywordAsAlias(query, at)))) {
     query.Replace(at, DuckName(token.value));
   }
 }
@@ -57,7 +77,8 @@ void EditForDuckDb(EditedQuery& query) {
   for (size_t at = 0; at < query.size(); ++at) {
     const bool is_member = query[at].kind == Kind::kWord && query[at - 1].Is(".");
     if (!is_member) {
-      for (const auto edit : {EditClause, EditInterval, EditLiteral, EditOperator, EditCall}) {
+      for (const auto edit :
+           {EditClause, EditInterval, EditLiteral, EditOperator, EditCall, EditQualifiedStar}) {
         if (!query.IsReplaced(at)) edit(query, at);
       }
     }

@@ -15,7 +15,7 @@ namespace lakelet::sql {
 ///  - a function whose plain name DuckDB's parser would give another meaning;
 ///  - a column that stands for an operator: `a ^ b` is `a & "lakelet:0 ^" & b`, with the bracket
 ///    depth, and `a || b` is `a + "lakelet:0 ||" + b`;
-///  - the alias of a generator, followed by its column names between kNameSeparator.
+///  - the alias of a generator, or the `db.t` of `db.t.*`, with kNameSeparator between the names.
 inline constexpr std::string_view kMarker = "lakelet:";
 inline constexpr char kNameSeparator = '\x1f';
 

@@ -32,7 +32,8 @@ void UnpackStars(ParsedList& arguments) {
 
 /// Members are named after their alias, their column or their position.
 Parsed MakeStruct(ParsedList members) {
-  if (members.size() == 1 && IsBareStar(*members[0])) {
+  if (members.size() == 1 &&
+      (IsBareStar(*members[0]) || duckdb::StarExpression::IsColumnsUnpacked(*members[0]))) {
     UnpackStars(members);
     return MakeDuckCall("struct_pack", std::move(members));
   }
@@ -177,7 +178,10 @@ void ExpandGenerator(duckdb::ClientContext& context, Parsed& call) {
   ParsedList arguments = TakeArguments(call->Cast<FunctionExpression>());
   for (Parsed& argument : arguments) ApplyRules(context, argument);
   const auto columns = SplitText(alias, kNameSeparator);
-  if (name == "explode" && !alias.empty() && columns.size() == 1) {
+  // ORDER BY cannot name the columns of an unnested struct, so one named column stays plain.
+  if (name.starts_with("explode") && !alias.empty() && columns.size() == 1) {
+    if (name == "explode_outer")
+      arguments = ListOf(MakeSparkCall("or_one_null", std::move(arguments)));
     call = MakeDuckCall("unnest", std::move(arguments));
     call->SetAlias(duckdb::Identifier(alias));
     return;
@@ -188,9 +192,9 @@ void ExpandGenerator(duckdb::ClientContext& context, Parsed& call) {
     for (const std::string_view column : columns) renaming.push_back(MakeText(std::string(column)));
     rows = MakeSparkCall("rename_columns", std::move(renaming));
   }
-  call = MakeDuckCall("unnest", ListOf(std::move(rows)));
-  call->Cast<FunctionExpression>().GetArgumentsMutable().emplace_back(
-      "max_depth", duckdb::ConstantExpression::Integer(2));
+  Parsed depth = duckdb::ConstantExpression::Integer(2);
+  depth->SetAlias("max_depth");
+  call = MakeDuckCall("unnest", ListOf(std::move(rows), std::move(depth)));
 }
 
 }  // namespace lakelet::sql

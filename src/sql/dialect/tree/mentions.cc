@@ -87,7 +87,8 @@ std::optional<TableMention> ReadHistoryMention(duckdb::ParsedExpression& call,
   ParsedList arguments = TakeArguments(call.Cast<duckdb::FunctionExpression>());
   if (name == kIncrementalMarker) return ReadIncremental(arguments, evaluate);
   if (name != kAsOfMarker) return ReadTableChanges(arguments, evaluate);
-  return TableMention{NameOf(*arguments.at(0)), {.as_of = evaluate(std::move(arguments.at(1)))}};
+  if (arguments.size() != 2) Fail(ErrorKind::kInvalid, "AS OF takes one point in history");
+  return TableMention{NameOf(*arguments[0]), {.as_of = evaluate(std::move(arguments[1]))}};
 }
 
 }  // namespace lakelet::sql

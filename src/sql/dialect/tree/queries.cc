@@ -14,7 +14,9 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "sql/bridge/errors.h"
+#include "sql/dialect/syntax/syntax.h"
 #include "sql/dialect/tree/expressions.h"
+#include "sql/dialect/tree/join_columns.h"
 #include "sql/dialect/tree/mentions.h"
 #include "sql/dialect/tree/table_scope.h"
 
@@ -40,6 +42,7 @@ duckdb::unique_ptr<duckdb::SelectStatement> SelectOf(Parsed expression) {
 bool Expands(const duckdb::ParsedExpression& expression) {
   if (CalledName(expression) == "unnest") return true;
   if (expression.GetExpressionClass() == ExpressionClass::STAR) return true;
+  if (duckdb::StarExpression::IsColumnsUnpacked(expression)) return false;
   for (const duckdb::ParsedExpression& child : expression.Children()) {
     const bool is_argument_list =
         duckdb::StarExpression::IsStar(child) && !CalledName(expression).starts_with('~');
@@ -81,7 +84,8 @@ class QueryTranslator {
 
  private:
   void Select(duckdb::SelectNode& select) {
-    if (select.from_table) From(select.from_table);
+    PutJoinColumnsFirst(select);
+    From(select.from_table);
     if (std::ranges::count_if(select.select_list,
                               [](const Parsed& item) { return IsGenerator(*item); }) > 1) {
       Fail(ErrorKind::kUnsupported,
@@ -127,6 +131,15 @@ class QueryTranslator {
       if (path.size() < 3) return;
       const auto shortened = scope_.ShortenColumn(duckdb::IdentifiersToStrings(path));
       path = duckdb::StringsToIdentifiers({shortened.begin(), shortened.end()});
+    } else if (expression.GetExpressionClass() == ExpressionClass::STAR) {
+      Identifier& relation = expression.Cast<duckdb::StarExpression>().RelationNameMutable();
+      const auto qualifier = Unmarked(relation);
+      if (!qualifier) return;
+      const auto parts = SplitText(*qualifier, kNameSeparator);
+      TableScope::Name path(parts.begin(), parts.end());
+      path.emplace_back("*");
+      path = scope_.ShortenColumn(std::move(path));
+      relation = Identifier(path[path.size() - 2]);
     }
   }
 

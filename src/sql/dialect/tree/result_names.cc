@@ -92,6 +92,8 @@ std::string SpellOperator(ExpressionType type, const Names& parts) {
       return Join(parts, ".");
     case ExpressionType::COMPARE_BETWEEN:
       return fmt::format("between({})", Join(parts, ", "));
+    case ExpressionType::OPERATOR_UNPACK:
+      return parts[0];
     case ExpressionType::SUBQUERY:
       return "scalarsubquery()";
     default:

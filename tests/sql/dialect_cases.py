@@ -1,0 +1,80 @@
+"""The cases in `dialect/*.sql`, with Spark's recorded answers.
+
+A line holds an expression, a query or a SET, then ` --> ` and what Spark answered: an expression's
+type and value, a query's rows (in `names.sql`, its column names), or ERROR. Lakelet must answer the
+same, except that it must fail on a line that starts with REFUSED.
+"""
+
+import json
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+FOLDER = Path(__file__).parent / "dialect"
+FILES = sorted(FOLDER.glob("*.sql"))
+ARROW = " --> "
+ERROR = "ERROR"
+_REFUSED = "REFUSED "
+
+
+@dataclass
+class Case:
+    text: str
+    answer: str
+    asks_names: bool
+
+    @property
+    def is_refused(self):
+        return self.text.startswith(_REFUSED)
+
+    @property
+    def is_setting(self):
+        return self.text.startswith("SET ")
+
+    @property
+    def is_expression(self):
+        return not re.match(r"(SELECT|WITH|VALUES|FROM|SET) ", self.text.removeprefix(_REFUSED))
+
+    @property
+    def statement(self):
+        text = self.text.removeprefix(_REFUSED)
+        return f"SELECT typeof({text}), {text}" if self.is_expression else text
+
+    def spell(self, names, rows):
+        """An engine's result, as the files record it."""
+        if self.asks_names:
+            return _to_json(names)
+        if self.is_expression:
+            [(kind, value)] = rows
+            return f"{kind} {_to_json(_plain(value))}"
+        return _to_json(_plain(rows))
+
+
+def _plain(value):
+    """The engines' drivers differ in whether a whole fraction is an int, and in a map's order."""
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in sorted(value.items())}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    return (
+        int(value)
+        if isinstance(value, float) and value.is_integer() and abs(value) < 1e15
+        else value
+    )
+
+
+def _to_json(value):
+    return json.dumps(value, ensure_ascii=False, default=str)
+
+
+def parse_line(path, line):
+    """None for a comment or an empty line."""
+    if not line or line.startswith("--"):
+        return None
+    text, _, answer = line.partition(ARROW)
+    return Case(text, answer, asks_names=path.stem == "names")
+
+
+def read_cases(path):
+    lines = path.read_text().split("\n")
+    return [case for line in lines if (case := parse_line(path, line))]

@@ -20,8 +20,6 @@ struct LentFiles::Registry {
 
 namespace {
 
-constexpr std::string_view kScheme = "lakelet://";
-
 struct Handle final : duckdb::FileHandle {
   using FileHandle::FileHandle;
   void Close() override {}
@@ -35,7 +33,9 @@ class LentFileSystem final : public duckdb::FileSystem {
       : registry_(std::move(registry)) {}
 
   std::string GetName() const override { return "Lakelet"; }
-  bool CanHandleFile(const std::string& path) override { return path.starts_with(kScheme); }
+  bool CanHandleFile(const std::string& path) override {
+    return path.starts_with(LentFiles::kScheme);
+  }
   bool CanSeek() override { return true; }
   bool OnDiskFile(duckdb::FileHandle& /*handle*/) override { return true; }
 
@@ -48,6 +48,12 @@ class LentFileSystem final : public duckdb::FileSystem {
     auto handle = duckdb::make_uniq<Handle>(*this, path, flags);
     handle->file = found->second;
     return handle;
+  }
+
+  /// Loans cannot be listed.
+  duckdb::vector<duckdb::OpenFileInfo> Glob(const std::string& /*pattern*/,
+                                            duckdb::FileOpener* /*opener*/) override {
+    return {};
   }
 
   using FileSystem::Read;

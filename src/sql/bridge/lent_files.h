@@ -18,6 +18,8 @@ class LentFiles {
   /// The name under which DuckDB finds the file, for as long as the pointer lives.
   using Loan = std::shared_ptr<const std::string>;
 
+  static constexpr std::string_view kScheme = "lakelet://";
+
   /// Registers a file system with the database.
   explicit LentFiles(duckdb::DatabaseInstance& database);
 

@@ -19,6 +19,24 @@ namespace {
 
 using duckdb::idx_t;
 
+/// Binds a reader's table function to a path, with one of its options switched on.
+duckdb::unique_ptr<duckdb::FunctionData> Bind(duckdb::ClientContext& context,
+                                              const duckdb::TableFunction& reader,
+                                              const std::string& path, const char* option,
+                                              duckdb::vector<duckdb::LogicalType>& types,
+                                              duckdb::vector<duckdb::Identifier>& names) {
+  duckdb::vector<duckdb::Value> arguments = {duckdb::Value(path)};
+  duckdb::named_argument_map_t options;
+  options[option] = duckdb::Value::BOOLEAN(true);
+  duckdb::vector<duckdb::LogicalType> no_types;
+  duckdb::vector<duckdb::Identifier> no_names;
+  duckdb::BoundTableFunction function(reader);
+  const duckdb::TableFunctionRef reference;
+  duckdb::TableFunctionBindInput input(arguments, options, no_types, no_names, nullptr, nullptr,
+                                       function, reference);
+  return function.bind(context, input, types, names);
+}
+
 class DeadRowFilter final : public duckdb::DeleteFilter {
  public:
   explicit DeadRowFilter(RowSet dead) : dead_(std::move(dead)) {}
@@ -53,7 +71,9 @@ class ParquetPart final : public PartScan {
   /// Reads the footer. False if a stored type is not the table's.
   bool Open(const DirectParquet& file) {
     return NamingFile([&] {
-      Bind();
+      // Statistics leave NaN out, so they must not be trusted to exclude it.
+      bind_data_ = Bind(*request_.context, reader_.function, *loan_, "can_have_nan", stored_types_,
+                        stored_names_);
       if (!MapColumns(file)) return false;
       MapFilters();
       duckdb::TableFunctionFileInitInput file_input;
@@ -121,20 +141,6 @@ class ParquetPart final : public PartScan {
       Fail(ErrorKind::kCorrupt, "cannot read {}: {}", path_,
            duckdb::StringUtil::Replace(error.RawMessage(), *loan_, path_));
     }
-  }
-
-  void Bind() {
-    duckdb::vector<duckdb::Value> arguments = {duckdb::Value(*loan_)};
-    duckdb::named_argument_map_t options;
-    // Statistics leave NaN out, so they must not be trusted to exclude it.
-    options["can_have_nan"] = duckdb::Value::BOOLEAN(true);
-    duckdb::vector<duckdb::LogicalType> no_types;
-    duckdb::vector<duckdb::Identifier> no_names;
-    duckdb::BoundTableFunction function(reader_.function);
-    const duckdb::TableFunctionRef reference;
-    duckdb::TableFunctionBindInput input(arguments, options, no_types, no_names, nullptr, nullptr,
-                                         function, reference);
-    bind_data_ = function.bind(*request_.context, input, stored_types_, stored_names_);
   }
 
   bool MapColumns(const DirectParquet& file) {
@@ -239,20 +245,26 @@ bool FiltersAddresses(const ScanRequest& request) {
 
 }  // namespace
 
-ParquetScanner::ParquetScanner(duckdb::DatabaseInstance& database)
-    : files_(database),
-      reader_(duckdb::ExtensionLoader(database, "lakelet")
-                  .GetTableFunction("parquet_scan")
-                  .functions.GetFunctionByOffset(0)
-                  ->function_info) {}
+ParquetScanner::ParquetScanner(duckdb::ClientContext& context) : files_(*context.db) {
+  // Only a bound scan shows the functions that hand out a file's row groups one at a time.
+  const auto& scans =
+      duckdb::ExtensionLoader(*context.db, "lakelet").GetTableFunction("parquet_scan");
+  duckdb::vector<duckdb::LogicalType> types;
+  duckdb::vector<duckdb::Identifier> names;
+  const auto bound = Bind(context, *scans.functions.GetFunctionByOffset(0),
+                          std::string(LentFiles::kScheme) + "*", "allow_empty", types, names);
+  const auto& wrapper = static_cast<const duckdb::TableFunctionMultiFileWrapper&>(
+      *bound->Cast<duckdb::MultiFileBindData>().interface);
+  reader_ =
+      std::make_shared<duckdb::TableFunctionMultiFileInfo>(wrapper.function, wrapper.settings);
+}
 
 std::unique_ptr<PartScan> ParquetScanner::Scan(const ScanRequest& request, const SplitPart& part,
                                                RowAddress first) const {
   const auto file = part.source->Direct(request.StoredColumns());
   if (!file || FiltersAddresses(request)) return nullptr;
-  auto scan =
-      std::make_unique<ParquetPart>(request, reader_->Cast<duckdb::TableFunctionMultiFileInfo>(),
-                                    files_.Lend(file->file), *file, part.dead, first);
+  auto scan = std::make_unique<ParquetPart>(request, *reader_, files_.Lend(file->file), *file,
+                                            part.dead, first);
   return scan->Open(*file) ? std::move(scan) : nullptr;
 }
 

@@ -5,12 +5,16 @@
 #include "sql/bridge/lent_files.h"
 #include "sql/bridge/part_scan.h"
 
+namespace duckdb {
+struct TableFunctionMultiFileInfo;
+}
+
 namespace lakelet::sql {
 
 /// Drives DuckDB's own Parquet reader over single files, with a filter for dead rows.
 class ParquetScanner {
  public:
-  explicit ParquetScanner(duckdb::DatabaseInstance& database);
+  explicit ParquetScanner(duckdb::ClientContext& context);
 
   /// Null unless the part is Parquet that holds the wanted columns in the table's types.
   /// `first` is the address of the part's first row.
@@ -19,7 +23,7 @@ class ParquetScanner {
 
  private:
   LentFiles files_;
-  duckdb::shared_ptr<duckdb::TableFunctionInfo> reader_;
+  std::shared_ptr<const duckdb::TableFunctionMultiFileInfo> reader_;
 };
 
 }  // namespace lakelet::sql

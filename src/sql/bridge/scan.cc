@@ -32,7 +32,7 @@ constexpr column_t kAddressId = (column_t{1} << 63) + 1000;
 constexpr column_t kFirstHiddenId = kAddressId + 1;
 
 struct Installed final : duckdb::TableFunctionInfo {
-  explicit Installed(duckdb::DatabaseInstance& database) : parquet(database) {}
+  explicit Installed(ClientContext& context) : parquet(context) {}
   ParquetScanner parquet;
 };
 
@@ -199,7 +199,7 @@ void InstallScan(duckdb::Connection& connection) {
   duckdb::DatabaseInstance& database = *connection.context->db;
   duckdb::TableFunction scan(kFunctionName, duckdb::vector<duckdb::LogicalType>(), Produce, Bind,
                              Start);
-  scan.function_info = duckdb::make_shared_ptr<Installed>(database);
+  scan.function_info = duckdb::make_shared_ptr<Installed>(*connection.context);
   scan.projection_pushdown = true;
   scan.filter_pushdown = true;
   scan.verify_serialization = false;

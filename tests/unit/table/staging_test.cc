@@ -1,0 +1,41 @@
+#include "table/staging.h"
+
+#include <arrow/array.h>
+#include <arrow/json/from_string.h>
+#include <gtest/gtest.h>
+
+#include "base/arrow_status.h"
+#include "support/temp_folder.h"
+
+namespace lakelet {
+namespace {
+
+ArrayPtr Strings(const char* json) {
+  return Unwrap(arrow::json::ArrayFromJSONString(arrow::utf8(), json));
+}
+
+TEST(StagingTest, KeepsEachPartitionsRowsInOrderInMemoryAndWhenSpilled) {
+  for (const int64_t buffer_bytes : {0, 1 << 20}) {
+    const testing::TempFolder folder;
+    Environment environment = DefaultEnvironment();
+    environment.write_buffer_bytes = buffer_bytes;
+    environment.spill_folder = folder.path();
+    Staging staging(environment, arrow::schema({{"v", arrow::utf8()}}), [](auto values) {
+      return IsNull(values[0]) ? "none" : std::get<std::string>(values[0]);
+    });
+    staging.Add({Strings(R"(["3", "4"])")}, std::array{Strings(R"(["", "a"])")}, {.major = 1});
+    staging.Add({Strings(R"(["1", "2", null])")}, std::array{Strings(R"(["a", null, "a"])")}, {});
+
+    const StagedRows staged = staging.Finish();
+    const auto rows_of = [&](const char* name) {
+      return staged.pool.Take(0, staged.partitions.at(name));
+    };
+    EXPECT_TRUE(rows_of("a")->Equals(Strings(R"(["1", null, "4"])")));
+    EXPECT_TRUE(rows_of("none")->Equals(Strings(R"(["2"])")));
+    EXPECT_TRUE(rows_of("")->Equals(Strings(R"(["3"])")));
+    EXPECT_TRUE(environment.storage->List(folder.path()).empty());
+  }
+}
+
+}  // namespace
+}  // namespace lakelet

@@ -33,7 +33,9 @@ std::vector<Write> VisibleWrites(Storage& storage, std::span<const std::string> 
         if (block.is_torn) continue;
         const std::string_view target = RollbackTarget(block);
         std::erase_if(writes, [&](const Write& write) { return write.instant == target; });
-      } else if (!block.instant().empty() && is_visible(block.instant())) {
+      } else if (block.instant().empty()) {
+        if (!block.is_torn) Fail(ErrorKind::kCorrupt, "Log file {} has a block of no commit", path);
+      } else if (is_visible(block.instant())) {
         auto write = std::ranges::find(writes, block.instant(), &Write::instant);
         if (write == writes.end()) write = writes.insert(write, {std::string(block.instant())});
         write->blocks.push_back(std::move(block));

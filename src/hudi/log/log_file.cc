@@ -117,7 +117,7 @@ class Scanner {
     block.content_offset = Skip(block.content_bytes);
     std::map<BlockHeader, std::string> footers;
     TakeEntries(footers);
-    if (end_ - next_ != kLengthBytes || block.instant().empty()) {
+    if (end_ - next_ != kLengthBytes) {
       Fail(ErrorKind::kCorrupt, "Log file {} has a damaged block at offset {}", path_, start);
     }
   }

@@ -43,7 +43,8 @@ std::string Rollback(const std::string& instant, const std::string& target) {
 /// We write no log compactions, so this turns a schema header into the list of inputs.
 std::string Compacted(const std::string& instant, const std::string& inputs) {
   std::string block = Block({.instant = instant, .schema_json = inputs}, instant);
-  block[block.find(inputs) - sizeof(int32_t) - 1] = static_cast<char>(BlockHeader::kCompactedInstants);
+  block[block.find(inputs) - sizeof(int32_t) - 1] =
+      static_cast<char>(BlockHeader::kCompactedInstants);
   return block;
 }
 
@@ -56,8 +57,9 @@ class LogFile : public ::testing::Test {
       paths.push_back(folder_ / ("log." + std::to_string(paths.size() + 1)));
       storage_->Put(paths.back(), bytes, Durability::kProcessCrash);
     }
-    return LiveBlocks(*storage_, paths,
-                      [](std::string_view instant) { return instant != "failed" && instant <= "t5"; });
+    return LiveBlocks(*storage_, paths, [](std::string_view instant) {
+      return instant != "failed" && instant <= "t5";
+    });
   }
 
   std::vector<std::string> Contents(const std::vector<std::string>& files) {
@@ -105,8 +107,10 @@ TEST_F(LogFile, ALongTearIsSkipped) {
 
 TEST_F(LogFile, ATornBlockOfACommitIsAnErrorUnlessItWasWrittenAgain) {
   const std::string torn = Data("t2").substr(0, Data("t2").size() - 9);
-  for (const std::string& damaged : {torn, Data("t2") + torn, Data("t1") + "?" + Data("t2").substr(1)}) {
-    EXPECT_TRUE(FailsWith(ErrorKind::kCorrupt, "log.2", [&] { return Live({Data("t1"), damaged}); }));
+  for (const std::string& damaged :
+       {torn, Data("t2") + torn, Data("t1") + "?" + Data("t2").substr(1)}) {
+    EXPECT_TRUE(
+        FailsWith(ErrorKind::kCorrupt, "log.2", [&] { return Live({Data("t1"), damaged}); }));
   }
   EXPECT_THAT(Contents({torn + Data("t2")}), ElementsAre("t2"));
   EXPECT_THAT(Contents({Data("t2"), torn}), ElementsAre("t2"));
@@ -115,6 +119,7 @@ TEST_F(LogFile, ATornBlockOfACommitIsAnErrorUnlessItWasWrittenAgain) {
 
 TEST_F(LogFile, RefusesWhatIsNoLog) {
   EXPECT_TRUE(FailsWith(ErrorKind::kCorrupt, "log.1", [&] { return Live({"PAR1 and more"}); }));
+  EXPECT_TRUE(FailsWith(ErrorKind::kCorrupt, "no commit", [&] { return Live({Data("")}); }));
   EXPECT_TRUE(FailsWith(ErrorKind::kUnsupported, "type 42", [&] {
     return Live({Block({.type = BlockType{42}, .instant = "t1"}, "")});
   }));
@@ -151,14 +156,15 @@ TEST_F(LogFile, AvroRecordsComeBackOrNameTheirFile) {
       .schema_json = R"({"type":"record","name":"R","fields":[{"name":"id","type":"long"}]})"};
   const SchemaPtr schema = arrow::schema({{"id", arrow::int64()}});
   const ArrayPtr ids = Unwrap(arrow::json::ArrayFromJSONString(arrow::int64(), "[4,-300]"));
-  const std::string content =
-      AvroBlockContent(block.schema_json, std::vector{arrow::RecordBatch::Make(schema, 2, {ids})}, 9);
+  const std::string content = AvroBlockContent(
+      block.schema_json, std::vector{arrow::RecordBatch::Make(schema, 2, {ids})}, 9);
   const auto read = [&](const std::string& bytes) {
     return BlockSource(Live({Block(block, bytes)}).at(0), {schema})->Read(0, std::vector{0})[0];
   };
   EXPECT_TRUE(read(content)->Equals(ids));
   for (size_t size = 0; size < content.size(); ++size) {
-    EXPECT_TRUE(FailsWith(ErrorKind::kCorrupt, "log.1", [&] { return read(content.substr(0, size)); }));
+    EXPECT_TRUE(
+        FailsWith(ErrorKind::kCorrupt, "log.1", [&] { return read(content.substr(0, size)); }));
   }
 }
 

@@ -157,15 +157,14 @@ class Services {
     // After a pause there may be no more commits for long, and one clean delays nobody.
     const std::string hour_ago = FormatInstantTime(table_.environment.clock->Now() - retention.age,
                                                    table_.config.timeline_zone);
-    return HasPassed(kCommitsBetweenCleans) ||
-           commits[commits_before_ > 0 ? std::min<size_t>(commits_before_, commits.size()) - 1 : 0]
-                   .time < hour_ago;
+    const auto own = std::ranges::lower_bound(commits, time_, {}, &Instant::time);
+    return HasPassed(kCommitsBetweenCleans) || (own != commits.begin() && std::prev(own)->time < hour_ago);
   }
 
   /// When a savepoint or a plan holds archival back, it is tried only now and then.
   [[nodiscard]] bool IsArchivalDue(const Retention& retention) const {
     return std::ssize(table_.timeline.commits()) > retention.max_active_commits &&
-           (retention.is_archiving_configured || commits_before_ <= retention.max_active_commits ||
+           (retention.is_archiving_configured || retention.is_cleaning_configured || commits_before_ <= retention.max_active_commits ||
             HasPassed(kCommitsBetweenCleans));
   }
 

@@ -144,6 +144,7 @@ TEST_P(CommitTest, APlanHasOneExecutorAtATime) {
 }
 
 TEST_P(CommitTest, GivesWayToSparkWithoutALock) {
+  table_.clock->Sleep(1min);
   BeginAsJava({.stats = {{.partition = "a", .file_id = "a1"}}});
   EXPECT_TRUE(FailsWith(ErrorKind::kConflict, "takes no lock", [&] { table_.Begin().Base("a1").Commit(); }));
   EXPECT_NO_THROW(table_.Begin().Base("a2").Commit());

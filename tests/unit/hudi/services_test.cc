@@ -215,6 +215,8 @@ TEST_P(ServicesTest, AFaultAtAnyCallLeavesTheOldStateOrTheNew) {
         if (operation.name == std::string("write") && failure == ErrorKind::kIo) { ASSERT_EQ(state, kBefore); }
         if (!struck) break;
         table_.clock->Sleep(61min);
+        // A write that finishes a restore has read a state that is gone, and would be retried.
+        (void)table_.Begin();
         table_.Begin().Base("c1").Commit();
         ASSERT_EQ(table_.Describe(times_), state + " c1:?");
         const TableState recovered = table_.Load();

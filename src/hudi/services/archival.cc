@@ -38,15 +38,16 @@ size_t CountArchivable(const TableState& table, const Retention& retention) {
   const Timeline& timeline = table.timeline;
   const auto commits = timeline.commits();
   size_t count = commits.size() - retention.min_active_commits;
-  const auto keep_from = [&](const std::string& time, size_t earlier_too) {
+  const auto keep_from = [&](const std::string& time, size_t more) {
     const size_t before =
         std::ranges::lower_bound(commits, time, {}, &Instant::time) - commits.begin();
-    count = std::min(count, before - std::min(before, earlier_too));
+    count = std::min(count, before - std::min(before, more));
   };
   for (const Instant& instant : timeline.instants()) {
-    // With no commit before it, Java would take a pending write for archived.
-    if (instant.is_write() && !instant.completed()) keep_from(instant.time, 1);
-    if (instant.action == Action::kSavepoint) keep_from(instant.time, 0);
+    // With no commit before either, the timeline would start at the commit after it.
+    if ((instant.is_write() && !instant.completed()) || instant.action == Action::kSavepoint) {
+      keep_from(instant.time, 1);
+    }
   }
   if (count == 0) return 0;
   if (const auto limit = MetadataArchiveLimit(table)) keep_from(*limit, 0);

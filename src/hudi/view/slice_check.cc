@@ -46,7 +46,8 @@ void CheckWrite(const FileView& view, const FileSlice& slice, const GroupHistory
     return;
   }
   CheckBase(view, slice, write.stat->base_file, commit);
-  if (log->is_cdc || (slice.base && !LogFollows(view.table().timeline, *log, slice.base->instant))) {
+  if (log->is_cdc ||
+      (slice.base && !LogFollows(view.table().timeline, *log, slice.base->instant))) {
     return;
   }
   const auto found = std::ranges::find(slice.logs, name, &LogFile::name);
@@ -76,6 +77,15 @@ void CheckSlice(const FileView& view, const FileSlice& slice, const FileGroup& g
                 const GroupHistory& history) {
   for (const GroupHistory::Write& write : history.writes | std::views::reverse) {
     if (view.IsVisible(write.commit->time)) CheckWrite(view, slice, write);
+  }
+  // Before version 8 a log names its base file, even when that file's commit is archived.
+  const Timeline& timeline = view.table().timeline;
+  for (const LogFile& log : slice.logs) {
+    if (slice.base && log.instant > slice.base_instant && !timeline.has_completion_times() &&
+        timeline.IsArchived(log.instant)) {
+      Fail(ErrorKind::kNotFound, "the base file of instant {} that belongs to {} is missing",
+           log.instant, log.path);
+    }
   }
   if (LaterCommitsMissIt(view, slice, group, history)) {
     Fail(ErrorKind::kNotFound,

@@ -19,11 +19,12 @@ class FileViewTest : public ::testing::TestWithParam<int> {
   std::vector<std::string> times_;
 };
 
-INSTANTIATE_TEST_SUITE_P(Versions, FileViewTest, ::testing::Values(6, 9), ::testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Versions, FileViewTest, ::testing::Values(6, 9),
+                         ::testing::PrintToStringParamName());
 
 TEST_P(FileViewTest, ShowsEachStateInTurn) {
-  times_ = {table_.Begin().Base("a1").Log("b1").Commit(), table_.Begin().Log("a1").Log("b1").Commit(),
-            table_.Begin().Base("a1").Commit(),
+  times_ = {table_.Begin().Base("a1").Log("b1").Commit(),
+            table_.Begin().Log("a1").Log("b1").Commit(), table_.Begin().Base("a1").Commit(),
             table_.Begin(Action::kReplaceCommit).Replace("b1").Base("b2").Commit()};
   BareWrite unfinished = table_.Begin();
   unfinished.Log("a1").Base("b2").Base("c1").Log("c2");
@@ -51,7 +52,8 @@ TEST_P(FileViewTest, APendingClusteringAtTheStartOfTheTimelineStaysInvisible) {
   BareWrite clustering(table_.Load(), plan);
   clustering.Base("a2").Replace("a1");
   times_.push_back(table_.Begin().Base("b1").Commit());
-  for (const auto state : {InstantState::kRequested, InstantState::kInflight, InstantState::kCompleted}) {
+  for (const auto state :
+       {InstantState::kRequested, InstantState::kInflight, InstantState::kCompleted}) {
     table_.storage->Delete(table_.Load().timeline.PathOf(first, state));
   }
   EXPECT_EQ(table_.Describe(times_), "a1:1 b1:2");
@@ -76,7 +78,8 @@ TEST_P(FileViewTest, AMissingOrShortFileIsAnError) {
 
 TEST_P(FileViewTest, PassesOverWhatAFailedTaskLeft) {
   times_ = {table_.Begin().Base("a1").Commit()};
-  table_.storage->Put(table_.path + "/a/a2_0-0-0_" + times_[0] + ".parquet", "", Durability::kProcessCrash);
+  table_.storage->Put(table_.path + "/a/a2_0-0-0_" + times_[0] + ".parquet", "",
+                      Durability::kProcessCrash);
   EXPECT_EQ(table_.Describe(times_), "a1:1");
 }
 
@@ -90,7 +93,8 @@ TEST_P(FileViewTest, DoesNotLookIntoPrunedPartitions) {
 }
 
 TEST_P(FileViewTest, CleanedHistoryIsAnErrorBeforeAndAfterArchival) {
-  for (const char* setting : {"hoodie.clean.commits.retained", "hoodie.clean.fileversions.retained"}) {
+  for (const char* setting :
+       {"hoodie.clean.commits.retained", "hoodie.clean.fileversions.retained"}) {
     const BareTable table(GetParam());
     const std::string first = table.Begin().Base("a1").Base("b1").Commit();
     for (int i = 0; i < 5; ++i) table.Begin().Base("a1").Commit();
@@ -122,9 +126,21 @@ TEST_P(FileViewTest, ReadersSeeWholeCommitsWhileAnotherCommitsAndArchives) {
   }
 }
 
+TEST(FileView, ALogShowsThatAnArchivedBaseFileIsMissing) {
+  const BareTable table(6);
+  table.Begin().Base("a1").Commit();
+  table.Begin().Base("a1").Commit();
+  table.Begin().Log("a1").Commit();
+  for (int i = 0; i < 2; ++i) table.Begin().Base("b1").Commit();
+  table.Archive();
+  std::filesystem::remove(FileView(table.Load()).Slices("a")[0].base->path);
+  EXPECT_TRUE(FailsWith(ErrorKind::kNotFound, "is missing", [&] { return table.Describe({}); }));
+}
+
 TEST(FileView, ALogThatCompletesAfterACompactionFollowsItEvenOnceArchived) {
   const BareTable table(9);
-  std::vector<std::string> times = {table.Begin().Base("a1").Commit(), table.Begin().Log("a1").Commit()};
+  std::vector<std::string> times = {table.Begin().Base("a1").Commit(),
+                                    table.Begin().Log("a1").Commit()};
   {
     BareWrite slow = table.Begin();
     slow.Log("a1");

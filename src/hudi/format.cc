@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "hudi/changes/changes.h"
 #include "hudi/commit/table_lifecycle.h"
 #include "hudi/definition/definition.h"
 #include "hudi/definition/settings.h"
@@ -26,9 +27,8 @@ class HudiTable final : public Table {
 
   [[nodiscard]] SnapshotPtr Read(const ReadOptions& options) const override {
     using View = ReadOptions::View;
-    if (options.view == View::kLatestChanges || options.view == View::kChangeFeed) {
-      Fail(ErrorKind::kUnsupported, "incremental reads are not supported");
-    }
+    if (options.view == View::kLatestChanges) return LatestChanges(table_, schema_, options);
+    if (options.view == View::kChangeFeed) return ChangeFeed(table_, schema_, options);
     TableSnapshot::Choice choice{.base_files_only = options.view == View::kReadOptimized};
     if (options.as_of) choice.as_of = ParsePointInTime(*options.as_of);
     return std::make_shared<TableSnapshot>(

@@ -5,6 +5,7 @@
 
 #include <arrow/type.h>
 
+#include "hudi/changes/change_log.h"
 #include "hudi/write/base_file_writer.h"
 #include "hudi/write/log_file_writer.h"
 
@@ -47,6 +48,11 @@ std::pair<WriteStat, int64_t> WriteBaseFile(const GroupTask& task, const RowStre
   WriteStat stat = writer.Finish();
   task.CountEdits(stat);
   stat.inserts = taken - replacements;
+  if (write.slice != nullptr && task.job.table().config.cdc_enabled) {
+    const SliceReader& reader = task.job.reader();
+    const auto is_visible = std::bind_front(&FileView::IsVisible, &task.snapshot.view());
+    WriteChangeLog(reader, task.job.pending(), reader.Read(*write.slice, is_visible), stat);
+  }
   return {stat, taken};
 }
 

@@ -108,7 +108,8 @@ WriteStat WriteLogFile(const GroupTask& task) {
                  .base_file = slice.base ? slice.base->name : ""};
   task.CountEdits(stat);
   stat.writes = stat.inserts + stat.updates;
-  if (named_by_slice) {
+  // Spark finds the rows before a change in the logs that the stat lists.
+  if (named_by_slice || table.config.cdc_enabled) {
     for (const LogFile& log : slice.logs) stat.log_files.push_back(log.name);
   }
   stat.log_files.push_back(file_name);

@@ -1,3 +1,10 @@
+#include <sys/prctl.h>
+
 #include "cli/cli.h"
 
-int main(int argc, char** argv) { return lakelet::cli::Main(argc, argv); }
+int main(int argc, char** argv) {
+  // Arrow's allocator asks for huge pages. Most of our buffers are written once, so clearing those
+  // pages costs more than they save: half as much again for a load in a virtual machine.
+  prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
+  return lakelet::cli::Main(argc, argv);
+}

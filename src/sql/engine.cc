@@ -180,6 +180,8 @@ duckdb::DuckDB OpenDatabase(const Environment& environment) {
       JoinPath(environment.spill_folder, "lakelet-" + Random().Uuid());
   config.SetOptionByName("autoinstall_known_extensions", duckdb::Value::BOOLEAN(false));
   config.SetOptionByName("autoload_known_extensions", duckdb::Value::BOOLEAN(false));
+  // Table files are lent to DuckDB under names that are used once.
+  config.SetOptionByName("enable_external_file_cache", duckdb::Value::BOOLEAN(false));
   return duckdb::DuckDB(nullptr, &config);
 }
 

@@ -1,10 +1,13 @@
 #include "table/row_pool.h"
 
+#include <algorithm>
+#include <bit>
 #include <cstring>
 #include <limits>
 
 #include <arrow/array.h>
 #include <arrow/array/builder_base.h>
+#include <arrow/array/concatenate.h>
 #include <arrow/util/bit_util.h>
 
 #include "base/arrow_status.h"
@@ -15,43 +18,38 @@ namespace {
 
 using BufferPtr = std::shared_ptr<arrow::Buffer>;
 
-/// Calls `visit(first, count)` for each stretch of neighbouring rows.
-template <typename Visit>
-void ForEachStretch(std::span<const RowRef> rows, const Visit& visit) {
-  for (size_t start = 0; start < rows.size();) {
-    const RowRef first = rows[start];
-    uint32_t count = 1;
-    while (start + count < rows.size() &&
-           rows[start + count] == RowRef{first.chunk, first.row + count}) {
-      ++count;
-    }
-    visit(first, count);
-    start += count;
-  }
-}
+/// Neighbouring rows of one chunk.
+struct Stretch {
+  RowRef first;
+  uint32_t count = 0;
+};
 
-bool IsOneStretch(std::span<const RowRef> rows) {
-  for (uint32_t i = 1; i < rows.size(); ++i) {
-    if (rows[i] != RowRef{rows[0].chunk, rows[0].row + i}) return false;
+/// Empty if the rows fall into more than `most` stretches.
+std::vector<Stretch> StretchesOf(std::span<const RowRef> rows, size_t most) {
+  std::vector<Stretch> stretches;
+  for (size_t end = 0; end < rows.size();) {
+    if (stretches.size() == most) return {};
+    const size_t start = end;
+    RowRef next = rows[start];
+    for (; end < rows.size() && std::bit_cast<uint64_t>(rows[end]) == std::bit_cast<uint64_t>(next);
+         ++end) {
+      ++next.row;
+    }
+    stretches.push_back({rows[start], static_cast<uint32_t>(end - start)});
   }
-  return !rows.empty();
+  return stretches;
 }
 
 BufferPtr GatherValidity(std::span<const ArrayPtr> chunks, std::span<const RowRef> rows) {
-  BufferPtr bits;
-  const arrow::Array* chunk = nullptr;
-  bool has_nulls = false;
-  for (size_t i = 0; i < rows.size(); ++i) {
-    if (chunks[rows[i].chunk].get() != chunk) {
-      chunk = chunks[rows[i].chunk].get();
-      has_nulls = chunk->null_count() != 0;
-    }
-    if (!has_nulls || chunk->IsValid(rows[i].row)) continue;
-    if (!bits) {
-      bits = Unwrap(arrow::AllocateBitmap(std::ssize(rows)));
-      std::memset(bits->mutable_data(), 0xff, bits->size());
-    }
-    arrow::bit_util::ClearBit(bits->mutable_data(), static_cast<int64_t>(i));
+  if (chunks.size() <= rows.size() && std::ranges::none_of(chunks, [](const ArrayPtr& chunk) {
+        return chunk && chunk->null_count() != 0;
+      })) {
+    return nullptr;
+  }
+  BufferPtr bits = Unwrap(arrow::AllocateEmptyBitmap(std::ssize(rows)));
+  for (int64_t i = 0; i < std::ssize(rows); ++i) {
+    const bool valid = chunks[rows[i].chunk]->IsValid(rows[i].row);
+    arrow::bit_util::SetBitTo(bits->mutable_data(), i, valid);
   }
   return bits;
 }
@@ -75,43 +73,62 @@ BufferPtr GatherFixed(std::span<const ArrayPtr> chunks, std::span<const RowRef> 
 }
 
 arrow::BufferVector GatherBinary(std::span<const ArrayPtr> chunks, std::span<const RowRef> rows) {
-  const auto strings = [&](RowRef row) -> const arrow::BinaryArray& {
-    return static_cast<const arrow::BinaryArray&>(*chunks[row.chunk]);
+  // Most strings are short, and a copy of a fixed size needs no call and no branch on the length.
+  constexpr int32_t kBlock = 32;
+  const int32_t* in_offsets = nullptr;
+  const uint8_t* in = nullptr;
+  int64_t in_size = 0;
+  uint32_t chunk = 0;
+  const auto offsets_of = [&](RowRef row) {
+    if (in_offsets == nullptr || row.chunk != chunk) {
+      chunk = row.chunk;
+      const auto& strings = static_cast<const arrow::BinaryArray&>(*chunks[chunk]);
+      in_offsets = strings.raw_value_offsets();
+      in = strings.raw_data();
+      in_size = in_offsets[strings.length()];
+    }
+    return in_offsets + row.row;
   };
+
   BufferPtr offsets = Unwrap(arrow::AllocateBuffer((std::ssize(rows) + 1) * 4));
   auto* end = offsets->mutable_data_as<int32_t>();
   int64_t size = 0;
   *end++ = 0;
   for (const RowRef row : rows) {
-    size += strings(row).value_length(row.row);
+    const int32_t* bounds = offsets_of(row);
+    size += bounds[1] - bounds[0];
     *end++ = static_cast<int32_t>(size);
   }
   if (size > std::numeric_limits<int32_t>::max()) {
     Fail(ErrorKind::kUnsupported, "{} rows hold more than 2 GiB in one column", rows.size());
   }
-  BufferPtr bytes = Unwrap(arrow::AllocateBuffer(size));
+  const BufferPtr bytes = Unwrap(arrow::AllocateBuffer(size + kBlock));
   uint8_t* out = bytes->mutable_data();
-  ForEachStretch(rows, [&](RowRef first, uint32_t count) {
-    const arrow::BinaryArray& in = strings(first);
-    const int32_t start = in.value_offset(first.row);
-    out = std::copy_n(in.raw_data() + start, in.value_offset(first.row + count) - start, out);
-  });
-  return {nullptr, std::move(offsets), std::move(bytes)};
+  for (const RowRef row : rows) {
+    const int32_t* bounds = offsets_of(row);
+    const int32_t length = bounds[1] - bounds[0];
+    if (length <= kBlock && bounds[0] + int64_t{kBlock} <= in_size) {
+      std::memcpy(out, in + bounds[0], kBlock);
+    } else {
+      std::copy_n(in + bounds[0], length, out);
+    }
+    out += length;
+  }
+  return {nullptr, std::move(offsets), arrow::SliceBuffer(bytes, 0, size)};
 }
 
-ArrayPtr GatherAny(const TypePtr& type, std::span<const ArrayPtr> chunks,
-                   std::span<const RowRef> rows) {
+ArrayPtr GatherStretches(const TypePtr& type, std::span<const ArrayPtr> chunks,
+                         std::span<const Stretch> stretches) {
   const auto builder = Unwrap(arrow::MakeBuilderExactIndex(type));
-  Check(builder->Reserve(std::ssize(rows)));
   arrow::ArraySpan span;
   const arrow::Array* spanned = nullptr;
-  ForEachStretch(rows, [&](RowRef first, uint32_t count) {
+  for (const auto& [first, count] : stretches) {
     if (chunks[first.chunk].get() != spanned) {
       spanned = chunks[first.chunk].get();
       span.SetMembers(*spanned->data());
     }
     Check(builder->AppendArraySlice(span, first.row, count));
-  });
+  }
   return Unwrap(builder->Finish());
 }
 
@@ -119,7 +136,14 @@ ArrayPtr GatherAny(const TypePtr& type, std::span<const ArrayPtr> chunks,
 
 ArrayPtr Gather(const TypePtr& type, std::span<const ArrayPtr> chunks,
                 std::span<const RowRef> rows) {
-  if (IsOneStretch(rows)) return chunks[rows[0].chunk]->Slice(rows[0].row, std::ssize(rows));
+  constexpr size_t kLongStretch = 512;
+  arrow::ArrayVector slices;
+  for (const auto& [first, count] : StretchesOf(rows, 1 + (rows.size() / kLongStretch))) {
+    slices.push_back(chunks[first.chunk]->Slice(first.row, count));
+  }
+  if (slices.size() == 1) return slices[0];
+  if (!slices.empty()) return Unwrap(arrow::Concatenate(slices));
+
   arrow::BufferVector buffers;
   if (arrow::is_binary_like(type->id())) {
     buffers = GatherBinary(chunks, rows);
@@ -130,7 +154,7 @@ ArrayPtr Gather(const TypePtr& type, std::span<const ArrayPtr> chunks,
   } else if (type->byte_width() == 16) {
     buffers = {nullptr, GatherFixed<16>(chunks, rows)};
   } else {
-    return GatherAny(type, chunks, rows);
+    return GatherStretches(type, chunks, StretchesOf(rows, rows.size()));
   }
   buffers[0] = GatherValidity(chunks, rows);
   return arrow::MakeArray(arrow::ArrayData::Make(type, std::ssize(rows), std::move(buffers)));

@@ -1,6 +1,7 @@
 #include "codec/parquet/column_encoder.h"
 
 #include <algorithm>
+#include <cstring>
 #include <functional>
 
 #include <arrow/array.h>
@@ -8,6 +9,7 @@
 #include <parquet/arrow/schema.h>
 #include <parquet/arrow/writer.h>
 #include <parquet/metadata.h>
+#include <parquet/statistics.h>
 
 #include "base/arrow_status.h"
 #include "base/error.h"
@@ -52,6 +54,35 @@ bool Repeats(const arrow::Array& values) {
   return repeats * 2 > drawn || repeats * present > 4 * drawn * drawn;
 }
 
+/// Several times faster than Arrow's, because the first eight bytes settle nearly every value.
+std::shared_ptr<parquet::EncodedStatistics> StringStatistics(const arrow::BinaryArray& values) {
+  const char* const end =
+      reinterpret_cast<const char*>(values.raw_data()) + values.value_offset(values.length());
+  using Bound = std::pair<uint64_t, std::string_view>;
+  std::optional<Bound> min;
+  Bound max;
+  const bool has_nulls = values.null_count() != 0;
+  for (int64_t row = 0; row < values.length(); ++row) {
+    if (has_nulls && values.IsNull(row)) continue;
+    const std::string_view text = values.GetView(row);
+    uint64_t start = 0;
+    if (end - text.data() >= 8) {
+      std::memcpy(&start, text.data(), 8);
+      if (text.size() < 8) start &= (uint64_t{1} << (8 * text.size())) - 1;
+    } else {
+      text.copy(reinterpret_cast<char*>(&start), 8);
+    }
+    const Bound bound(__builtin_bswap64(start), text);
+    if (!min || bound < *min) min = bound;
+    if (bound > max) max = bound;
+  }
+  auto statistics = std::make_shared<parquet::EncodedStatistics>();
+  statistics->set_null_count(values.null_count());
+  if (min) statistics->set_min(std::string(min->second)).set_max(std::string(max.second));
+  statistics->ApplyStatSizeLimits(parquet::DEFAULT_MAX_STATISTICS_SIZE);
+  return statistics;
+}
+
 }  // namespace
 
 ColumnEncoder::ColumnEncoder(SchemaPtr schema, const ParquetOptions& options)
@@ -62,6 +93,7 @@ ColumnEncoder::ColumnEncoder(SchemaPtr schema, const ParquetOptions& options)
       ->disable_write_page_index()
       ->set_size_statistics_level(parquet::SizeStatisticsLevel::None)
       ->write_batch_size(4096)
+      ->max_rows_per_page(1 << 15)
       ->max_row_group_length(std::numeric_limits<int64_t>::max());
   // Higher levels cost several times the time for a few percent of the size.
   if (compression == parquet::Compression::ZSTD || compression == parquet::Compression::GZIP) {
@@ -70,11 +102,20 @@ ColumnEncoder::ColumnEncoder(SchemaPtr schema, const ParquetOptions& options)
   for (const std::string& column : options.without_statistics) builder.disable_statistics(column);
   with_dictionary_ = builder.build();
   plain_ = builder.disable_dictionary()->build();
+  plain_without_statistics_ = builder.disable_statistics()->build();
   Check(parquet::arrow::ToParquetSchema(schema_.get(), *plain_, &stored_schema_));
 }
 
 EncodedColumn ColumnEncoder::Encode(int column, const ArrayPtr& values) const {
-  return EncodeAs(schema_->field(column), *values, Repeats(*values) ? with_dictionary_ : plain_);
+  const FieldPtr& field = schema_->field(column);
+  if (Repeats(*values)) return EncodeAs(field, *values, with_dictionary_);
+  if (!arrow::is_binary_like(values->type_id())) return EncodeAs(field, *values, plain_);
+  EncodedColumn encoded = EncodeAs(field, *values, plain_without_statistics_);
+  if (plain_->statistics_enabled(
+          std::make_shared<parquet::schema::ColumnPath>(std::vector{field->name()}))) {
+    encoded.statistics = StringStatistics(static_cast<const arrow::BinaryArray&>(*values));
+  }
+  return encoded;
 }
 
 EncodedColumn ColumnEncoder::EncodeRepeated(int column, const ArrayPtr& value, int64_t rows) const {

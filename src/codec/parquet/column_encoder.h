@@ -51,6 +51,7 @@ class ColumnEncoder {
   SchemaPtr schema_;
   std::shared_ptr<parquet::WriterProperties> with_dictionary_;
   std::shared_ptr<parquet::WriterProperties> plain_;
+  std::shared_ptr<parquet::WriterProperties> plain_without_statistics_;
   std::shared_ptr<parquet::SchemaDescriptor> stored_schema_;
 };
 

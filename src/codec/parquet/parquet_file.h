@@ -9,6 +9,7 @@
 #include "codec/column_file.h"
 
 namespace parquet {
+class EncodedStatistics;
 class FileMetaData;
 namespace arrow {
 class FileReader;
@@ -24,6 +25,8 @@ struct EncodedColumn {
   int group = 0;
   int first_leaf = 0;
   int leaf_count = 0;
+  /// Set where they were worked out apart, and `metadata` has none.
+  std::shared_ptr<parquet::EncodedStatistics> statistics;
 };
 
 /// A Parquet file whose footer has been read. Its groups are its row groups.

@@ -23,10 +23,12 @@ int64_t FirstPageOffset(const parquet::ColumnChunkMetaData& chunk) {
 }
 
 /// Describes a chunk whose bytes have moved to `offset`.
-void Describe(const parquet::ColumnChunkMetaData& chunk, int64_t offset,
+void Describe(const parquet::ColumnChunkMetaData& chunk,
+              std::shared_ptr<parquet::EncodedStatistics> known, int64_t offset,
               parquet::ColumnChunkMetaDataBuilder& entry) {
-  if (chunk.is_stats_set()) {
-    parquet::EncodedStatistics statistics = *chunk.encoded_statistics();
+  if (!known && chunk.is_stats_set()) known = chunk.encoded_statistics();
+  if (known) {
+    parquet::EncodedStatistics statistics = *known;
     statistics.set_is_signed(entry.descr()->sort_order() == parquet::SortOrder::SIGNED);
     entry.SetStatistics(statistics);
   }
@@ -68,7 +70,7 @@ void ParquetWriter::AppendGroup(std::span<const EncodedColumn> columns) {
       const auto bytes = Unwrap(column.bytes->ReadAt(FirstPageOffset(*chunk), size));
       if (bytes->size() != size) Fail(ErrorKind::kCorrupt, "a Parquet column is cut short");
       Check(out_->Write(bytes));
-      Describe(*chunk, size_bytes_, *entry.NextColumnChunk());
+      Describe(*chunk, column.statistics, size_bytes_, *entry.NextColumnChunk());
       size_bytes_ += size;
       uncompressed_bytes += chunk->total_uncompressed_size();
     }

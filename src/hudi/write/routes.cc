@@ -41,7 +41,7 @@ std::vector<GroupWrite> Routes::Finish() {
   std::erase_if(writes, [&](const GroupWrite& write) { return rows(write) == 0; });
   for (GroupWrite& write : writes) {
     if (!std::ranges::is_sorted(write.edits, {}, &RowEdit::place)) {
-      std::ranges::sort(write.edits, {}, &RowEdit::place);
+      std::ranges::stable_sort(write.edits, {}, &RowEdit::place);
     }
     if (std::ranges::adjacent_find(write.edits, {}, &RowEdit::place) != write.edits.end()) {
       FailTwoChanges();

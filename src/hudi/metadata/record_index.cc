@@ -3,13 +3,12 @@
 
 #include <arrow/array/array_binary.h>
 
-#include "base/error.h"
 #include "base/parallel.h"
 #include "hudi/metadata/index_changes.h"
 #include "hudi/metadata/record.h"
 #include "hudi/schema/meta_columns.h"
 #include "hudi/timeline/instant_time.h"
-#include "table/snapshot.h"
+#include "hudi/read/slice_reader.h"
 
 namespace lakelet::hudi {
 namespace {
@@ -84,9 +83,11 @@ void AddLocations(const TableState& table, const std::string& time, const GroupC
   }
   if (changed.empty()) return;
 
-  const SliceOpener open = [&](const FileSlice&) -> std::vector<SplitPart> {
-    Fail(ErrorKind::kUnsupported, "cannot maintain the record index of {}", table.base_path);
+  const SliceReader reader(table, LoadSchema(table));
+  const IsVisible is_visible = [&](std::string_view instant) {
+    return instant == time || table.timeline.IsCommitted(instant);
   };
+  const SliceOpener open = [&](const FileSlice& slice) { return reader.Read(slice, is_visible); };
   std::vector<KeyMoves> moves(changed.size());
   ParallelFor(changed.size(), [&](size_t i) { moves[i] = MovesOf(*changed[i], time, open); });
 

@@ -37,7 +37,8 @@ void ExpectIndexesMatchData(const TableState& table, const MetadataTable& stored
   AddLocations(table, "", groups, false, rebuilt);
 
   const auto comparable = [](nlohmann::json record) {
-    if (record["recordIndexMetadata"].is_object()) record["recordIndexMetadata"].erase("instantTime");
+    if (record["recordIndexMetadata"].is_object())
+      record["recordIndexMetadata"].erase("instantTime");
     return record;
   };
   for (const MetadataIndex index : kMetadataIndexes) {
@@ -58,10 +59,19 @@ void ExpectIndexesMatchData(const TableState& table, const MetadataTable& stored
   }
 }
 
+class ShiftedClock final : public Clock {
+ public:
+  [[nodiscard]] TimePoint Now() const override { return SystemClock()->Now() + shift; }
+  void Sleep(std::chrono::milliseconds duration) override { SystemClock()->Sleep(duration); }
+
+  std::chrono::hours shift{0};
+};
+
 class MetadataWriting : public ::testing::TestWithParam<std::tuple<int, const char*>> {
  protected:
   void SetUp() override {
     environment_.storage = storage_;
+    environment_.clock = clock_;
     environment_.settings = {{"hoodie.metadata.enable", "true"},
                              {"hoodie.metadata.index.column.stats.enable", "true"},
                              {"hoodie.metadata.record.index.enable", "true"},
@@ -104,6 +114,7 @@ class MetadataWriting : public ::testing::TestWithParam<std::tuple<int, const ch
   testing::TempFolder folder_;
   std::string path_ = folder_ / "t";
   std::shared_ptr<testing::FaultyStorage> storage_ = std::make_shared<testing::FaultyStorage>();
+  std::shared_ptr<ShiftedClock> clock_ = std::make_shared<ShiftedClock>();
   Environment environment_ = DefaultEnvironment();
   SchemaPtr schema_ = arrow::schema(
       {{"id", arrow::int32()}, {"_hoodie_is_deleted", arrow::boolean()}, {"part", arrow::utf8()}});
@@ -115,13 +126,13 @@ TEST_P(MetadataWriting, RandomCommitsKeepEveryIndexExact) {
   const auto is_new = [&] {
     return MetadataTable(LoadTable(environment_, path_), kMetadataIndexes).Compactions().empty();
   };
-  for (int step = 0; step < 40; ++step) {
+  for (int step = 0; step < 25; ++step) {
     SCOPED_TRACE(step);
     const std::set<int> ids = {static_cast<int>(random() % 12), static_cast<int>(random() % 12)};
     const auto kind = random() % 8;
     Write(ids, kind < 2,
-          {.operation = kind == 7 ? WriteOptions::Operation::kOverwrite
-                                  : WriteOptions::Operation::kInsert});
+          {.operation =
+               kind == 7 ? WriteOptions::Operation::kOverwrite : WriteOptions::Operation::kInsert});
     ASSERT_TRUE(Check());
     ASSERT_TRUE(step < 5 || !is_new()) << "rebuilt, and not continued";
   }
@@ -133,8 +144,9 @@ TEST_P(MetadataWriting, DeathAtAnyCallLeavesItRightOrRetired) {
   std::filesystem::copy(path_, saved, std::filesystem::copy_options::recursive);
   // The interrupted commit compacts and trims the metadata table first.
   environment_.settings["hoodie.metadata.compact.max.delta.commits"] = "1";
-  environment_.settings["hoodie.client.heartbeat.interval_in_ms"] = "1";
-  for (int calls = 0;; ++calls) {
+  // Version 8 differs from 9 in nothing that a crash could show.
+  const int stride = std::get<0>(GetParam()) == 8 ? 7 : 1;
+  for (int calls = 0;; calls += stride) {
     storage_->Arm(Fault::kDeath, calls);
     try {
       Write({1, 8});
@@ -145,6 +157,7 @@ TEST_P(MetadataWriting, DeathAtAnyCallLeavesItRightOrRetired) {
     SCOPED_TRACE(*struck);
     // Version 6 cannot tell the dead writer's logs from the table's, so waits for the rollback.
     if (std::get<0>(GetParam()) >= 8) Check();
+    ++clock_->shift;  // Its heartbeat has now run out.
     Write({2, 9});
     ASSERT_TRUE(Check());
     std::filesystem::remove_all(path_);

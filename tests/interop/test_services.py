@@ -74,8 +74,9 @@ def test_each_engine_executes_the_others_plans(table, session, spark):
         assert session.rows("SHOW COMPACTION ON t")[0][:2] == (plan, "commit")
         table.check()
 
-        schedule = "CALL run_clustering(table => 't', op => 'schedule', order => 'ts')"
-        [(plan, *_)] = run[planner](schedule)
+        # Hudi 1.x returns no row for a clustering that it has only scheduled.
+        run[planner]("CALL run_clustering(table => 't', op => 'schedule', order => 'ts')")
+        plan = max(path.name for path in table.folder.glob(".hoodie/**/*.requested"))[:17]
         run[executor](f"CALL run_clustering(table => 't', op => 'execute', instants => '{plan}')")
         assert table.commits()[0] == plan
         table.check()
@@ -110,7 +111,7 @@ def test_both_engines_clean_and_archive_in_turn(table, session, spark, table_typ
     archived = sorted(seen - set(table.commits()))
     assert spark.call(archived_by_java, str(table.folder)) == [(time, True) for time in archived]
     show = "CALL show_commits(table => 't', limit => 2)"
-    assert session.records(show) == spark.records(show)
+    assert session.sql(show).records == spark.records(show)
     table.upsert(spark, 2, 5)
     table.check()
 

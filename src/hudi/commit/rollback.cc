@@ -129,14 +129,14 @@ void RollBack(TableState& table, const TableLock& lock, Instant write, RollbackO
   Instant rollback = NewInstant(table, Action::kRollback);
   const auto rollback_claim = TryClaim(table, rollback.time);
   const auto write_claim = TryClaim(table, write.time);
+  MetadataWriter metadata_table(table);
+  metadata_table.Undo(write.time);
   Uncommit(table, write);
   table = ReloadTable(table, lock);
 
   // The files go first: until the write leaves the timeline, anyone can pick up from here.
   const UndoneWrite undone =
       RemoveWrittenFiles(table, write, rollback.time, options.markers_are_ours);
-  MetadataWriter metadata_table(table);
-  metadata_table.Undo(write.time);
   // It records only deletions, so it is built anew to take in logs with command blocks.
   if (!undone.command_logs.empty()) metadata_table.Retire();
   WriteInstant(table, rollback, InstantState::kRequested,

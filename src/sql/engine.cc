@@ -289,6 +289,10 @@ void Engine::Configure(std::string_view name, const std::optional<std::string>& 
   Guarded([&] { CheckResult(*state_->connection.Query(statement)); });
 }
 
+void Engine::SetCurrentNames(std::string_view catalog, std::string_view database) {
+  Guarded([&] { sql::SetCurrentNames(state_->connection, catalog, database); });
+}
+
 void Engine::Interrupt() noexcept { state_->connection.Interrupt(); }
 
 std::optional<double> Engine::Progress() const {

@@ -64,6 +64,9 @@ class Engine {
   /// Changes one of DuckDB's settings, or resets it when there is no value.
   void Configure(std::string_view name, const std::optional<std::string>& value);
 
+  /// What current_catalog() and current_database() give.
+  void SetCurrentNames(std::string_view catalog, std::string_view database);
+
   /// Safe in any thread or signal handler.
   void Interrupt() noexcept;
   [[nodiscard]] std::optional<double> Progress() const;

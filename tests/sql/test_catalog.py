@@ -20,6 +20,7 @@ def test_databases_and_names_in_any_case(lakelet):
     ]
     assert lakelet.value("SELECT * FROM spark_catalog.shop.ITEMS") == 1
     assert lakelet.value("USE spark_catalog.shop; SELECT * FROM items") == 1
+    assert lakelet.value("USE shop; SELECT current_database()") == "shop"
     assert lakelet.run("--database", "shop", "-e", "SELECT * FROM items").stdout == "1\n"
     for statement, message in {
         "CREATE DATABASE shop": "already exists",

@@ -47,6 +47,7 @@ Result Run(const Use& use, Context& context) {
   const std::string database =
       is_catalog ? std::string(kDefaultDatabase) : ResolveDatabase(context, use.name);
   RequireDatabase(context, database);
+  context.engine->SetCurrentNames(context.catalog->name(), database);
   context.database = database;
   return {};
 }

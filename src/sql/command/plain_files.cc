@@ -125,9 +125,7 @@ void ConfigureJson(Engine& engine, Reader& reader) {
 }
 
 /// Declared columns match a CSV file's by position, and others by name.
-std::string SelectColumns(const std::string& format, const DataSource& source,
-                          const std::string& reader) {
-  if (source.columns.empty()) return "SELECT * FROM " + reader;
+std::string SelectDeclared(const DataSource& source, const Reader& reader) {
   std::vector<std::string> names;
   std::vector<std::string> values;
   for (const FieldPtr& column : source.columns) {
@@ -135,8 +133,17 @@ std::string SelectColumns(const std::string& format, const DataSource& source,
     names.push_back(name);
     values.push_back(fmt::format("CAST(f.{0} AS {1}) AS {0}", name, SqlTypeName(*column)));
   }
-  return fmt::format("SELECT {} FROM {} AS f{}", Join(values, ", "), reader,
-                     format == "csv" ? "(" + Join(names, ", ") + ")" : "");
+  return fmt::format("SELECT {} FROM {} AS f{}", Join(values, ", "), reader.Text(),
+                     reader.format == "csv" ? "(" + Join(names, ", ") + ")" : "");
+}
+
+/// Leaves out the columns that DuckDB makes of the folders in the path itself.
+std::string ExceptFolderColumns(std::string_view path) {
+  std::vector<std::string> names;
+  for (const std::string_view part : SplitText(path, '/')) {
+    if (std::ranges::count(part, '=') == 1) names.emplace_back(part.substr(0, part.find('=')));
+  }
+  return names.empty() ? "" : " EXCEPT (" + JoinNames(names, ", ") + ")";
 }
 
 }  // namespace
@@ -159,13 +166,15 @@ Relation ReadPlainFiles(const Context& context, const DataSource& source) {
     return Scan{OrcSnapshot(context.environment.storage, path, reader.files), path};
   }
   // As in Spark, a folder such as `a=1` is a column only if it lies beneath the path.
-  if (ParentPath(reader.files.front()).find('=', path.size()) == std::string::npos) {
-    reader.arguments["hive_partitioning"] = "false";
-  }
+  const bool partitioned =
+      ParentPath(reader.files.front()).find('=', path.size()) != std::string::npos;
+  if (!partitioned) reader.arguments["hive_partitioning"] = "false";
   if (reader.files.size() > 1 || IsPattern(path)) reader.arguments["union_by_name"] = "true";
   if (format == "csv") ConfigureCsv(*context.engine, source, reader);
   if (format == "json") ConfigureJson(*context.engine, reader);
-  return Subquery{SelectColumns(format, source, reader.Text())};
+  if (!source.columns.empty()) return Subquery{SelectDeclared(source, reader)};
+  return Subquery{fmt::format("SELECT *{} FROM {}", partitioned ? ExceptFolderColumns(path) : "",
+                              reader.Text())};
 }
 
 }  // namespace lakelet::sql

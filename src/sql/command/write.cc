@@ -37,8 +37,8 @@ CommitResult Attempt(Context& context, const Target& target, const WritePlan& pl
   Transaction& transaction = tables->Begin(entry, options);
   if (plan.lower) {
     const std::string query = plan.lower(table, [&](const std::string& part) {
-      return context.engine->ColumnNames(
-          tables->QueryOf(target.with.empty() ? part : target.with + " (" + part + ")"));
+      return context.engine->ColumnNames(tables->QueryOf(
+          target.with.empty() ? part : target.with + " SELECT * FROM (" + part + ")"));
     });
     context.engine->Feed(tables->QueryOf(query), table.schema, transaction);
   }

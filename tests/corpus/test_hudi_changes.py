@@ -58,3 +58,10 @@ def test_changes_need_meta_columns(lakelet, hudi_corpus):
     table = hudi_corpus.unpack("cow_v8_simplekeygen_hivestyle_no_metafields")
     error = lakelet.error(f"SELECT * FROM {changes_of(table, 'latest_state')}")
     assert "hoodie.populate.meta.fields" in error
+
+
+def test_capture_without_meta_columns_refuses_writes(lakelet, hudi_corpus):
+    table = hudi_corpus.unpack("cow_v8_simplekeygen_hivestyle_no_metafields")
+    with (table / ".hoodie/hoodie.properties").open("a") as properties:
+        properties.write("hoodie.table.cdc.enabled=true\n")
+    assert "no meta columns" in lakelet.error(f"DELETE FROM hudi.`{table}` WHERE id = 1")

@@ -11,11 +11,16 @@ def changes_of(table, kind, begin="earliest", end=None):
 
 
 def feed(rows):
-    """Parses the images of `op, ts_ms, before, after`. Java may leave out null columns."""
+    """Parses the images of `op, ts_ms, before, after`.
+
+    Java may leave out null columns, and Hudi 0.15.0 adds the meta columns to some images.
+    """
 
     def image(text):
         record = json.loads(text or "null")
-        return record and {name: value for name, value in record.items() if value is not None}
+        if record is None:
+            return None
+        return {k: v for k, v in record.items() if v is not None and not k.startswith("_hoodie_")}
 
     return sort_rows((op, time, image(before), image(after)) for op, time, before, after in rows)
 

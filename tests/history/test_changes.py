@@ -138,3 +138,12 @@ def test_images_hold_every_type_and_follow_renames(session):
     image = {"id": 1, "day": 2, "at": 1_000_000, "cost": 1.5, "ratio": "NaN", "raw": "aGk="}
     image |= {"tags": {"k": [0.1, None]}, "who": {"name": 'a "b"', "known": True}}
     assert [json.loads(text) for (text,) in images] == [image | {"ts": 1}, image | {"ts": 2}]
+
+
+def test_a_large_rewrite_is_logged_in_several_blocks(session):
+    session.sql(create_statement("cow", **CAPTURE, **{MODE: "op_key_only"}))
+    session.sql("INSERT INTO t SELECT id, id, NULL, 1, 'a' FROM range(100000) AS r(id)")
+    session.sql("UPDATE t SET amount = -amount WHERE id >= 30000")
+    updates = session.rows(f"SELECT before, after FROM {changes_of('t', 'cdc')} WHERE op = 'u'")
+    amounts = sorted(tuple(json.loads(image)["amount"] for image in pair) for pair in updates)
+    assert amounts == [(key, -key) for key in range(30_000, 100_000)]

@@ -120,7 +120,6 @@ std::vector<RowChanges> ReadChangeLog(const SliceReader& reader, std::string_vie
 void WriteChangeLog(const SliceReader& reader, PendingWrite& pending,
                     const std::vector<SplitPart>& before, WriteStat& stat) {
   const TableState& table = reader.table();
-  RequireMetaColumns(table);
   const LoggingMode mode = ChangeLoggingMode(table);
   const BatchPtr records = LogRecords(mode, pending.time(), SliceRows(reader.schema(), before),
                                       RowsOfBaseFile(reader, stat));

@@ -40,6 +40,9 @@ void RequireWritable(const SliceReader& reader) {
   if (table.config.version < kOldestWritableVersion) {
     refuse("its table version, " + std::to_string(table.config.version) + ", is older than 4");
   }
+  if (table.config.cdc_enabled && !table.config.populates_meta_fields) {
+    refuse("it captures changes but has no meta columns");
+  }
   if (table.config.base_format == BaseFormat::kOrc) refuse("its base files are ORC");
   if (table.config.base_format == BaseFormat::kHFile) refuse("its base files are HFile");
   if (reader.schema().avro.find(R"("logicalType":"variant")") != std::string::npos) {

@@ -98,3 +98,9 @@ transform_values(map(1, 2), (k, v) -> k + v) --> map<int,int> {"1": 3}
 SELECT transform(a, x -> x + e + i), count(*) FROM VALUES (array(1), 10, 100) t(a, e, i) GROUP BY transform(a, x -> x + e + i) --> [[[111], 1]]
 SELECT struct(*), struct(a, b + 1), array(*), concat_ws('-', *) FROM VALUES (1, 2) t(a, b) --> [[{"a": 1, "b": 2}, {"a": 1, "col2": 3}, [1, 2], "1-2"]]
 SELECT a[i], element_at(a, i + 1), m['k'].x FROM VALUES (array(5, 6), 1, map('k', named_struct('x', 7))) t(a, i, m) --> [[6, 6, 7]]
+
+-- Structs pair their members by position
+named_struct('a', 1, 'b', 2) = named_struct('b', 1, 'a', 2) --> boolean true
+array(named_struct('a', 1, 'b', 2)) IN (array(named_struct('b', 2, 'a', 1))) --> boolean false
+REFUSED SELECT named_struct('a', 1, 'b', 2) UNION ALL SELECT named_struct('b', 3, 'a', 4) --> [[{"a": 1, "b": 2}], [{"a": 3, "b": 4}]]
+SELECT named_struct('a', 1) UNION ALL SELECT named_struct('a', 2.5) ORDER BY 1 --> [[{"a": 1}], [{"a": 2.5}]]

@@ -144,3 +144,5 @@ to_json(array(timestamp_seconds(0))) --> string "[\"1969-12-31T19:00:00.000-05:0
 SET spark.sql.session.timeZone=+08:00
 from_unixtime(0) --> string "1970-01-01 08:00:00"
 unix_timestamp('1970-01-01 08:00:00') --> bigint 0
+to_char(DATE '2020-01-02', 'yyyyMM') --> string "202001"
+SELECT date_format(to_timestamp(date_format(to_timestamp(date_format(to_timestamp(s, 'yyyy-MM'), 'yyyy-MM'), 'yyyy-MM'), 'yyyy-MM'), 'yyyy-MM'), 'yyyy-MM') FROM VALUES '2020-07', NULL t(s) --> [["2020-07"], [null]]

@@ -177,3 +177,7 @@ REFUSED current_user = '' --> boolean false
 REFUSED session_user() = '' --> boolean false
 REFUSED user() = '' --> boolean false
 REFUSED version() = '' --> boolean false
+cbrt(27) --> double 3
+'3' ^ 1 --> bigint 2
+NULL | 1 --> int null
+CAST(NULL AS DECIMAL(5,2)) / 3 --> decimal(9,6) null

@@ -196,3 +196,4 @@ from_json('nonsense', 'a INT') --> struct<a:int> {"a": null}
 from_json('[{"a":1},null]', 'ARRAY<STRUCT<a: BIGINT>>') --> array<struct<a:bigint>> [{"a": 1}, null]
 from_json('{"k":2}', 'MAP<STRING, INT>') --> map<string,int> {"k": 2}
 from_json(NULL, 'a INT') --> struct<a:int> null
+substr('Spark' FROM 2 FOR 1) --> string "p"

@@ -77,9 +77,13 @@ Bound To128Bits(Context& context, Bound value) {
 
 Bound Calculate(Context& context, const std::string& operation, Bound left, Bound right,
                 DecimalShape result) {
-  return BindDuck(context, "lakelet_decimal",
-                  ListOf(To128Bits(context, std::move(left)), To128Bits(context, std::move(right)),
-                         MakeConstant(duckdb::Value(TypeOf(result))), MakeConstant(operation)));
+  Bound example = DuckCast(context, MakeConstant(duckdb::Value::INTEGER(0)), TypeOf(result));
+  Bound value =
+      BindDuck(context, "lakelet_decimal",
+               ListOf(To128Bits(context, std::move(left)), To128Bits(context, std::move(right)),
+                      std::move(example), MakeConstant(operation)));
+  // A NULL operand leaves the call without a type.
+  return DuckCast(context, std::move(value), TypeOf(result));
 }
 
 Bound BindDecimal(Context& context, const std::string& name, Bound left, Bound right) {

@@ -53,6 +53,8 @@ Bound SparkCast(Context& context, Bound value, const duckdb::LogicalType& type);
 /// Casts values to the type that Spark would compare them in, where DuckDB would choose another.
 void Unify(Context& context, const std::vector<Bound*>& values);
 
+/// Whether structs at the same place in two types name their members differently.
+bool NamesDiffer(const duckdb::LogicalType& a, const duckdb::LogicalType& b);
 bool IsFloating(const duckdb::LogicalType& type);
 inline bool IsDecimal(const duckdb::LogicalType& type) {
   return type.id() == duckdb::LogicalTypeId::DECIMAL;

@@ -9,6 +9,7 @@
 #include <duckdb/planner/expression/bound_cast_expression.hpp>
 #include <duckdb/planner/expression/bound_constant_expression.hpp>
 #include <duckdb/planner/expression_binder.hpp>
+#include <duckdb/planner/expression_iterator.hpp>
 
 #include "sql/dialect/binding/binding.h"
 
@@ -18,6 +19,9 @@ namespace {
 using duckdb::BindResult;
 using duckdb::ExpressionClass;
 using duckdb::FunctionExpression;
+
+/// Keeps nested calls that repeat their arguments from growing exponentially.
+constexpr size_t kMaxCopiedNodes = 200;
 
 class BodyBinder : public duckdb::ExpressionBinder {
  public:
@@ -83,6 +87,13 @@ void CountUses(const duckdb::ParsedExpression& node, std::vector<size_t>& uses) 
   for (const auto& child : node.Children()) CountUses(child, uses);
 }
 
+size_t CountNodes(const duckdb::Expression& expression) {
+  size_t count = 1;
+  duckdb::ExpressionIterator::EnumerateChildren(
+      expression, [&](const duckdb::Expression& child) { count += CountNodes(child); });
+  return count;
+}
+
 void ReadFromRow(Parsed& node, const BoundList& arguments) {
   const auto position = PlaceholderOf(*node);
   for (Parsed& child : node->ChildrenMutable()) ReadFromRow(child, arguments);
@@ -115,12 +126,18 @@ Bound BindBody(Context& context, Parsed body, BoundList arguments) {
   binder.Decide(body);
   std::vector<size_t> uses(arguments.size());
   CountUses(*body, uses);
+  bool evaluates_once = false;
   for (size_t i = 0; i < arguments.size(); ++i) {
-    if (uses[i] > 1 && (arguments[i]->HasSubquery() || arguments[i]->IsVolatile())) {
-      body = EvaluatingOnce(std::move(body), arguments);
-      break;
+    Bound& argument = arguments[i];
+    if (uses[i] < 2) continue;
+    const bool is_large = uses[i] * CountNodes(*argument) > kMaxCopiedNodes;
+    if (auto value = is_large ? ConstantOf(context, *argument) : std::nullopt) {
+      argument = MakeConstant(*std::move(value));
+    } else if (is_large || argument->HasSubquery() || argument->IsVolatile()) {
+      evaluates_once = true;
     }
   }
+  if (evaluates_once) body = EvaluatingOnce(std::move(body), arguments);
   return binder.BindOrThrow(body);
 }
 

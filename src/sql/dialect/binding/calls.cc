@@ -134,6 +134,24 @@ Bound BindRule(Context& context, const std::string& name, const Rule& rule, Boun
   return BindBody(context, std::move(body), std::move(arguments));
 }
 
+/// Rules recurse once for each argument of some calls, and for each level of a nested type.
+class RecursionGuard {
+ public:
+  explicit RecursionGuard(const std::string& name) {
+    constexpr int kMaxDepth = 200;
+    if (depth_ == kMaxDepth)
+      Fail(ErrorKind::kUnsupported, "{} has too many arguments, or their types nest too deeply",
+           name);
+    ++depth_;
+  }
+  RecursionGuard(const RecursionGuard&) = delete;
+  RecursionGuard& operator=(const RecursionGuard&) = delete;
+  ~RecursionGuard() { --depth_; }
+
+ private:
+  inline static thread_local int depth_ = 0;
+};
+
 Bound BindCall(duckdb::FunctionBindExpressionInput& input) {
   return InsideDuckDb([&] {
     BoundList arguments = std::move(input.children);
@@ -175,6 +193,7 @@ bool IsFloating(const LogicalType& type) {
 }
 
 Bound BindSpark(Context& context, const std::string& name, BoundList arguments) {
+  const RecursionGuard guard(name);
   if (const Binder binder = FindBinder(name)) {
     if (Bound bound = binder(context, name, arguments)) return bound;
   }

@@ -169,7 +169,43 @@ Bound Convert(const Conversion& how, Bound value, const arrow::Field& field) {
              MakeConstant(duckdb::Value::BOOLEAN(type.starts_with("CHAR"))), how.Failure(type)));
 }
 
+/// The type with tuples in place of its structs.
+LogicalType Unnamed(const LogicalType& type) {
+  if (type.id() == Id::LIST)
+    return LogicalType::LIST(Unnamed(duckdb::ListType::GetChildType(type)));
+  if (!StructType::IsStruct(type)) return type;
+  duckdb::vector<LogicalType> members;
+  for (const auto& member : StructType::GetChildTypes(type))
+    members.push_back(Unnamed(member.second));
+  return LogicalType::TUPLE(std::move(members));
+}
+
+/// DuckDB pairs the members of structs by name, and Spark by position.
+void UnifyNested(Context& context, const std::vector<Bound*>& values) {
+  const LogicalType first = (*values.front())->GetReturnType();
+  const auto differs = [&](const Bound* value) {
+    return NamesDiffer(first, (*value)->GetReturnType());
+  };
+  if (std::ranges::none_of(values, differs)) return;
+  for (Bound* value : values) {
+    const LogicalType unnamed = Unnamed((*value)->GetReturnType());
+    *value = DuckCast(context, std::move(*value), unnamed);
+  }
+}
+
 }  // namespace
+
+bool NamesDiffer(const LogicalType& a, const LogicalType& b) {
+  if (a.id() == Id::LIST && b.id() == Id::LIST) {
+    return NamesDiffer(duckdb::ListType::GetChildType(a), duckdb::ListType::GetChildType(b));
+  }
+  return a.id() == Id::STRUCT && b.id() == Id::STRUCT &&
+         !std::ranges::equal(StructType::GetChildTypes(a), StructType::GetChildTypes(b),
+                             [](const auto& left, const auto& right) {
+                               return left.first == right.first &&
+                                      !NamesDiffer(left.second, right.second);
+                             });
+}
 
 Bound BindCast(Context& context, const std::string& name, BoundList& arguments) {
   Conversion how{context, name};
@@ -193,7 +229,7 @@ void Unify(Context& context, const std::vector<Bound*>& values) {
   std::optional<LogicalType> others;
   for (const Bound* value : values) {
     const LogicalType& type = (*value)->GetReturnType();
-    if (type.IsNested()) return;
+    if (type.IsNested()) return UnifyNested(context, values);
     has_string = has_string || IsString(type);
     has_float = has_float || type.id() == Id::FLOAT;
     has_exact_number = has_exact_number || type.IsIntegral() || IsDecimal(type);

@@ -1,4 +1,4 @@
-// The vector functions whose result type is that of an argument, a typed NULL:
+// The vector functions whose result type is that of an argument:
 //   lakelet_convert(value, type, 'end of the error message' or NULL)
 //   lakelet_decimal(left, right, type, 'operator')
 
@@ -101,7 +101,7 @@ void Calculate(DataChunk& arguments, duckdb::ExpressionState& state, Vector& res
   duckdb::VectorOperations::Cast(state.GetContext(), wide, result, count);
 }
 
-duckdb::unique_ptr<duckdb::FunctionData> TakeTypeFromNull(duckdb::BindScalarFunctionInput& input) {
+duckdb::unique_ptr<duckdb::FunctionData> TakeResultType(duckdb::BindScalarFunctionInput& input) {
   const BoundList& arguments = input.GetArguments();
   input.GetBoundFunction().SetReturnType(arguments[arguments.size() - 2]->GetReturnType());
   return nullptr;
@@ -114,16 +114,16 @@ duckdb::unique_ptr<duckdb::FunctionData> BindCalculation(duckdb::BindScalarFunct
       throw duckdb::BinderException("lakelet_decimal takes 128-bit decimals");
     }
   }
-  return TakeTypeFromNull(input);
+  return TakeResultType(input);
 }
 
 void Register(Context& context, const char* name, size_t values, duckdb::scalar_function_t execute,
-              duckdb::bind_scalar_function_t bind) {
+              duckdb::bind_scalar_function_t bind, duckdb::FunctionNullHandling null_handling) {
   duckdb::vector<LogicalType> parameters(values + 1, LogicalType::ANY);
   parameters.emplace_back(LogicalType::VARCHAR);
   duckdb::ScalarFunction function(name, std::move(parameters), LogicalType::ANY, std::move(execute),
                                   bind);
-  function.SetNullHandling(duckdb::FunctionNullHandling::SPECIAL_HANDLING);
+  function.SetNullHandling(null_handling);
   function.SetFallible();
   duckdb::ExtensionLoader(*context.db, "lakelet").RegisterFunction(std::move(function));
 }
@@ -131,8 +131,10 @@ void Register(Context& context, const char* name, size_t values, duckdb::scalar_
 }  // namespace
 
 void RegisterConversions(Context& context) {
-  Register(context, "lakelet_convert", 1, Convert, TakeTypeFromNull);
-  Register(context, "lakelet_decimal", 2, Calculate, BindCalculation);
+  Register(context, "lakelet_convert", 1, Convert, TakeResultType,
+           duckdb::FunctionNullHandling::SPECIAL_HANDLING);
+  Register(context, "lakelet_decimal", 2, Calculate, BindCalculation,
+           duckdb::FunctionNullHandling::DEFAULT_NULL_HANDLING);
 }
 
 }  // namespace lakelet::sql

@@ -31,8 +31,10 @@ void Add(duckdb::ExtensionLoader& loader, const std::string& name,
       duckdb::Identifier("lakelet_" + name),
       duckdb::vector<duckdb::LogicalType>{Cell<std::remove_cvref_t<Parameters>>::Type()...},
       Cell<Result>::Type(), execute);
-  // The result may be NULL although no argument is.
-  function.SetNullHandling(duckdb::FunctionNullHandling::SPECIAL_HANDLING);
+  if constexpr (requires(Result result) { result.has_value(); }) {
+    // The result may be NULL although no argument is.
+    function.SetNullHandling(duckdb::FunctionNullHandling::SPECIAL_HANDLING);
+  }
   function.SetFallible();
   loader.RegisterFunction(std::move(function));
 }
@@ -41,6 +43,8 @@ void Add(duckdb::ExtensionLoader& loader, const std::string& name,
 
 void RegisterKernels(Context& context) {
   duckdb::ExtensionLoader loader(*context.db, "lakelet");
+  Add(loader, "cbrt", CubeRoot);
+  Add(loader, "concat", Concatenate);
   Add(loader, "decimal_text", DecimalText);
   Add(loader, "divide", Divide);
   Add(loader, "double_text", DoubleText);

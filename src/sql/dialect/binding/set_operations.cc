@@ -1,6 +1,7 @@
 // Where the sides of a UNION, EXCEPT or INTERSECT hold strings and numbers, Spark reads the strings
-// as numbers while DuckDB spells the numbers as strings. No function call is involved that a rule
-// could replace, so the bound plan is checked for DuckDB's cast. Ours are all TRY_CASTs.
+// as numbers while DuckDB spells the numbers as strings. Spark pairs the members of structs by
+// position, DuckDB by name. There is no call that a rule could replace, so the bound plan is
+// checked for DuckDB's casts. Our own casts to strings are TRY_CASTs.
 
 #include <duckdb/common/exception/binder_exception.hpp>
 #include <duckdb/main/config.hpp>
@@ -19,17 +20,18 @@ using duckdb::BoundCastExpression;
 using duckdb::LogicalOperatorType;
 
 void CheckColumn(const duckdb::Expression& column) {
-  if (!IsString(column.GetReturnType()) || !BoundCastExpression::IsCast(column)) return;
+  if (!BoundCastExpression::IsCast(column)) return;
   const auto& cast = column.Cast<duckdb::BoundFunctionExpression>();
   const duckdb::LogicalType source = BoundCastExpression::SourceType(cast);
-  const bool is_boolean = source.id() == duckdb::LogicalTypeId::BOOLEAN;
-  if (BoundCastExpression::IsTryCast(cast) ||
-      !(source.IsNumeric() || source.IsTemporal() || is_boolean))
-    return;
+  const duckdb::LogicalType& target = cast.GetReturnType();
+  const bool spells =
+      IsString(target) && !BoundCastExpression::IsTryCast(cast) &&
+      (source.IsNumeric() || source.IsTemporal() || source.id() == duckdb::LogicalTypeId::BOOLEAN);
+  if (!spells && !NamesDiffer(source, target)) return;
   throw duckdb::BinderException(
-      "A column of a UNION, EXCEPT or INTERSECT is %s on one side and STRING on another; CAST one "
-      "of them",
-      source.ToString());
+      "The sides of a UNION, EXCEPT or INTERSECT differ in a column's type, %s against %s; CAST "
+      "one of them",
+      source.ToString(), target.ToString());
 }
 
 void CheckPlan(const duckdb::LogicalOperator& node) {

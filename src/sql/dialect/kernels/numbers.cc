@@ -129,6 +129,10 @@ std::string DecimalText(std::string_view text) {
 
 float NarrowToFloat(double value) { return static_cast<float>(value); }
 
+double CubeRoot(double value) {
+  return static_cast<double>(std::cbrt(static_cast<long double>(value)));
+}
+
 double Divide(double dividend, double divisor) {
   if (divisor == 0) Fail(ErrorKind::kInvalid, "Division by zero");
   return dividend / divisor;

@@ -26,6 +26,9 @@ std::string DecimalText(std::string_view text);
 /// Infinite if out of range.
 float NarrowToFloat(double value);
 
+/// Exact for cubes, which the C library's is not.
+double CubeRoot(double value);
+
 /// These throw Error (kInvalid) for a zero divisor.
 double Divide(double dividend, double divisor);
 double Remainder(double dividend, double divisor);

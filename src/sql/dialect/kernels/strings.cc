@@ -70,6 +70,11 @@ std::string FitLength(std::string_view text, int32_t limit, bool pad, std::strin
   return kept;
 }
 
+std::optional<std::string> Concatenate(const TextList& texts) {
+  if (std::ranges::any_of(texts, [](const auto& text) { return !text; })) return std::nullopt;
+  return JoinTexts(texts, "", "");
+}
+
 std::string JoinTexts(const TextList& texts, std::string_view separator,
                       std::string_view for_null) {
   std::string joined;

@@ -10,6 +10,8 @@ namespace lakelet::sql {
 /// the end give way; otherwise text that is too long is an error whose message `failure` ends.
 std::string FitLength(std::string_view text, int32_t limit, bool pad, std::string_view failure);
 
+/// Nothing if any of them is NULL.
+std::optional<std::string> Concatenate(const TextList& texts);
 std::string JoinTexts(const TextList& texts, std::string_view separator, std::string_view for_null);
 
 /// A negative position counts from the end, and 0 is the same as 1.

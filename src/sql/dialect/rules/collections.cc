@@ -158,9 +158,12 @@ constexpr auto kRules = std::to_array<RuleText>({
     {"json_of(array)",
      "'[' || lakelet_join(list_transform($1, lambda e: spark.json_of(e)), ',', 'null') || ']'"},
     {"json_of(map)",
-     "'{' || lakelet_join(list_transform(map_entries($1), lambda e: "
-     "spark.json_of(spark.string_of(e.key)) || ':' || coalesce(spark.json_of(e.value), 'null')), "
-     "',', '') || '}'"},
+     "'{' || lakelet_join(list_transform(map_entries($1), lambda e: spark.json_key(e.key) || ':' "
+     "|| coalesce(spark.json_of(e.value), 'null')), ',', '') || '}'"},
+    {"json_key(string)", "spark.json_of($1)"},
+    {"json_key(numeric)", "spark.json_of(spark.string_of($1))"},
+    {"json_key(value)",
+     "spark.refuse('JSON for a map whose keys are neither strings nor numbers')"},
     {"json_of(struct)", "spark.struct_json($1)"},
     {"json_of(value)", "spark.json_of(spark.string_of($1))"},
 });

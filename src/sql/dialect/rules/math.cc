@@ -6,10 +6,11 @@ namespace lakelet::sql {
 namespace {
 
 constexpr auto kRules = std::to_array<RuleText>({
-    {"acos acosh asin asinh atan atanh cbrt cos cosh cot degrees exp radians sin sinh sqrt tan "
+    {"acos acosh asin asinh atan atanh cos cosh cot degrees exp radians sin sinh sqrt tan "
      "tanh(DOUBLE)",
      "same"},
     {"atan2 pow power(DOUBLE, DOUBLE)", "same"},
+    {"cbrt(DOUBLE)", "lakelet_cbrt($1)"},
     {"abs(numeric)", "same"},
     {"abs(DOUBLE)", "same"},
     {"-(string)", "-spark.double_of($1)"},

@@ -32,8 +32,8 @@ constexpr auto kRules = std::to_array<RuleText>({
     {"assert_true(value)", "spark.assert_true($1, 'The asserted condition is not true')"},
     {"assert_true(value, STRING)", "CASE WHEN $1 THEN NULL ELSE error($2) END"},
 
-    {"^(integral, integral)", "xor($1, $2)"},
-    {"^(value, value)", "spark.refuse('^ on anything but integers')"},
+    {"^(T, T)", "xor($1, $2)"},
+    {"& |(T, T)", "same"},
     {"<< shiftleft(bigint, INT)", "lakelet_shift($1, $2, 64, '<<')"},
     {"<< shiftleft(INT, INT)", "CAST(lakelet_shift($1, $2, 32, '<<') AS INTEGER)"},
     {">> shiftright(bigint, INT)", "lakelet_shift($1, $2, 64, '>>')"},

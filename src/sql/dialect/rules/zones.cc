@@ -48,6 +48,7 @@ constexpr auto kRules = std::to_array<RuleText>({
     {"date_format(TIMESTAMP, STRING)",
      "lakelet_format_time(spark.local($1), CASE WHEN known(NOT regexp_matches($2, '[XxZ]')) THEN 0 "
      "ELSE CAST((epoch_us(spark.local($1)) - epoch_us($1)) // 1000000 AS INTEGER) END, $2)"},
+    {"to_char to_varchar(TIMESTAMP, STRING)", "spark.date_format($1, $2)"},
     {"from_unixtime(LONG)", "spark.from_unixtime($1, 'yyyy-MM-dd HH:mm:ss')"},
     {"from_unixtime(LONG, STRING)", "spark.date_format(spark.timestamp_seconds($1), $2)"},
     {"to_date(any)", "spark.cast($1, 'DATE')"},

@@ -91,6 +91,8 @@ void EditCall(EditedQuery& query, size_t at) {
     const bool adds = ToLower(query[at].text).ends_with("add");
     query.Replace(at, adds ? "timestampadd" : "timestampdiff");
     query.Replace(at + 2, DuckString(ToUpper(query[at + 2].text)));
+  } else if (query[at].Is("substr") && query[query.Find(at + 2, {"from"})].Is("from")) {
+    query.Replace(at, "substring");
   } else if (NeedsMarker(query, at)) {
     query.Replace(at, DuckName(std::string(kMarker) + ToLower(query[at].text)));
   }

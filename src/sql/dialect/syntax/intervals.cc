@@ -128,7 +128,7 @@ void EditInterval(EditedQuery& query, size_t at) {
   if (query.Sees(at, {"interval", "("})) {
     // DuckDB's INTERVAL (n) DAY: keeps the unit from being taken for an alias.
     const size_t unit = query.Skip(at + 1);
-    if (FindUnit(query[unit]) != nullptr) query.Replace(unit, std::string(query[unit].text));
+    if (query[unit].kind == Kind::kWord) query.Replace(unit, std::string(query[unit].text));
   }
   const size_t end = IntervalEnd(query, at);
   if (end == at) return;
@@ -148,10 +148,8 @@ void EditInterval(EditedQuery& query, size_t at) {
     name = fmt::format("INTERVAL '{}' {}", query[at + 1].value,
                        ToUpper(FindUnit(query[at + 2])->name));
   }
-  ReplaceWithLiteral(
-      query, at, end,
-      fmt::format("CAST('{} months {} days {} microseconds' AS INTERVAL)", months, days, micros),
-      name);
+  ReplaceWithLiteral(query, at, end, "INTERVAL",
+                     fmt::format("{} months {} days {} microseconds", months, days, micros), name);
 }
 
 }  // namespace lakelet::sql

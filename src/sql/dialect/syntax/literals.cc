@@ -26,7 +26,7 @@ void EditString(EditedQuery& query, size_t at) {
   }
   std::string hex;
   for (const char c : value) hex += fmt::format("{:02x}", static_cast<uint8_t>(c));
-  ReplaceWithLiteral(query, at, end, fmt::format("decode(from_hex('{}'))", hex), hex);
+  query.Replace(at, end, fmt::format("decode(from_hex('{}'))", hex));
 }
 
 void EditBinary(EditedQuery& query, size_t at) {
@@ -35,14 +35,15 @@ void EditBinary(EditedQuery& query, size_t at) {
     query.FailAt(at, "Malformed binary literal");
   }
   if (hex.size() % 2 != 0) hex.insert(0, "0");
-  ReplaceWithLiteral(query, at, at + 2, fmt::format("from_hex('{}')", hex), "X'" + hex + "'");
+  std::string escaped;
+  for (size_t i = 0; i < hex.size(); i += 2) escaped += "\\x" + hex.substr(i, 2);
+  ReplaceWithLiteral(query, at, at + 2, "BLOB", escaped, "X'" + hex + "'");
 }
 
 void EditDateTime(EditedQuery& query, size_t at) {
   const std::string type = ToUpper(query[at].text);
-  const std::string text = DuckString(query[at + 1].value);
-  ReplaceWithLiteral(query, at, at + 2, fmt::format("CAST({} AS {})", text, MarkedType(type)),
-                     type + " " + text);
+  const std::string& text = query[at + 1].value;
+  ReplaceWithLiteral(query, at, at + 2, type, text, type + " " + DuckString(text));
 }
 
 /// The narrowest decimal type that holds a number such as `-01.50e2`.
@@ -100,7 +101,7 @@ void EditNumber(EditedQuery& query, size_t at) {
     if (!is_whole) query.FailAt(at, "Malformed number");
     type = suffix == "l" ? "BIGINT" : suffix == "s" ? "SMALLINT" : "TINYINT";
   }
-  ReplaceWithLiteral(query, first, at + 1, fmt::format("CAST('{}' AS {})", number, type), name);
+  ReplaceWithLiteral(query, first, at + 1, type, number, name);
 }
 
 }  // namespace
@@ -109,9 +110,11 @@ std::string MarkedType(std::string_view spark_type) {
   return DuckName(std::string(kMarker).append(spark_type));
 }
 
-void ReplaceWithLiteral(EditedQuery& query, size_t first, size_t end, std::string_view value,
-                        std::string_view name) {
-  query.Replace(first, end, fmt::format("{}({}, {})", kLiteralMarker, value, DuckString(name)));
+void ReplaceWithLiteral(EditedQuery& query, size_t first, size_t end, std::string_view type,
+                        std::string_view value, std::string_view name) {
+  query.Replace(
+      first, end,
+      MarkedType(fmt::format("{}{}{}", type, kNameSeparator, name)) + " " + DuckString(value));
 }
 
 void EditLiteral(EditedQuery& query, size_t at) {

@@ -33,7 +33,7 @@ bool IsKeywordAsName(const EditedQuery& query, size_t at) {
 /// Whether a word is an alias for which DuckDB, unlike Spark, wants AS.
 bool IsKeywordAsAlias(const EditedQuery& query, size_t at) {
   return (query.IsAny(at + 1, {",", "from", ")"}) || at + 1 == query.size()) &&
-         !ExpectsOperand(query, at) &&
+         !ExpectsOperand(query, at) && !query[at - 2].Is("interval") &&
          query.IsAny(at,
                      {"year",    "years",  "quarter", "month",     "months",    "week",    "weeks",
                       "day",     "days",   "hour",    "hours",     "minute",    "minutes", "second",
@@ -68,9 +68,9 @@ bool ExpectsOperand(const EditedQuery& query, size_t at) {
   return at == 0 ||
          (!query[at - 2].Is(".") &&
           query.IsAny(at - 1,
-                      {"select",  "distinct", "all",   "where", "by",   "having", "on",    "and",
-                       "or",      "not",      "case",  "when",  "then", "else",   "from",  "join",
-                       "between", "like",     "rlike", "div",   "of",   "values", "limit", "as"}));
+                      {"select", "distinct", "where", "by",   "having", "on",    "and",  "or",
+                       "not",    "case",     "when",  "then", "else",   "from",  "join", "between",
+                       "like",   "rlike",    "div",   "of",   "values", "limit", "as"}));
 }
 
 void EditForDuckDb(EditedQuery& query) {

@@ -11,7 +11,8 @@
 namespace lakelet::sql {
 
 /// Starts a name that is no user's:
-///  - a type, followed by Spark's spelling of it;
+///  - a type, followed by Spark's spelling of it; in a literal, then also by kNameSeparator and the
+///    literal's column name;
 ///  - a function whose plain name DuckDB's parser would give another meaning;
 ///  - a column that stands for an operator: `a ^ b` is `a & "lakelet:0 ^" & b`, with the bracket
 ///    depth, and `a || b` is `a + "lakelet:0 ||" + b`;
@@ -19,8 +20,6 @@ namespace lakelet::sql {
 inline constexpr std::string_view kMarker = "lakelet:";
 inline constexpr char kNameSeparator = '\x1f';
 
-/// `lakelet_literal(value, 'its column name')`
-inline constexpr std::string_view kLiteralMarker = "lakelet_literal";
 /// `lakelet_member(value, 'name')` is `value AS name` inside struct().
 inline constexpr std::string_view kMemberMarker = "lakelet_member";
 /// The table functions `lakelet_as_of(db.t, point)` and `lakelet_incr(db.t, 'key' = value, ..)`.
@@ -44,9 +43,9 @@ bool ExpectsOperand(const EditedQuery& query, size_t at);
 /// The end of the interval literal at `at`, or `at` if there is none.
 size_t IntervalEnd(const EditedQuery& query, size_t at);
 
-/// Replaces the tokens [first, end) with a kLiteralMarker.
-void ReplaceWithLiteral(EditedQuery& query, size_t first, size_t end, std::string_view value,
-                        std::string_view name);
+/// Replaces the tokens [first, end) with `"marked type" 'value'`, which DuckDB parses fastest.
+void ReplaceWithLiteral(EditedQuery& query, size_t first, size_t end, std::string_view type,
+                        std::string_view value, std::string_view name);
 
 /// A type, given in Spark's spelling, for a cast in the edited text.
 std::string MarkedType(std::string_view spark_type);

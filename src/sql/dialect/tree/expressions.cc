@@ -121,8 +121,17 @@ class RuleApplier {
 
   static void ReplaceCast(Parsed& expression) {
     auto& cast = expression->Cast<duckdb::CastExpression>();
-    const auto type = Unmarked(cast.TargetType().GetTypeName());
+    auto type = Unmarked(cast.TargetType().GetTypeName());
     if (!type) return;
+    if (const size_t end = type->find(kNameSeparator); end != std::string::npos) {
+      type->resize(end);
+      // Of the literals, DuckDB reads all but these as Spark does.
+      if (!type->starts_with("DATE") && !type->starts_with("TIMESTAMP") &&
+          !type->starts_with("DECIMAL")) {
+        cast.SetTargetType(duckdb::make_uniq<duckdb::TypeExpression>(*type, ParsedList()));
+        return;
+      }
+    }
     expression = MakeSparkCall(cast.IsTryCast() ? "try_cast" : "cast",
                                ListOf(std::move(cast.ChildMutable()), MakeText(*type)));
   }
@@ -131,10 +140,7 @@ class RuleApplier {
     auto& call = expression->Cast<FunctionExpression>();
     std::string name = CalledName(call);
     const auto& arguments = call.GetArguments();
-    if (name == kLiteralMarker) {
-      expression = std::move(TakeArguments(call).at(0));
-      return;
-    }
+
     // These reach the tree also from keyword forms such as TRIM(.. FROM ..), in DuckDB's order.
     if (Unmarked(call.FunctionName())) {
       call.SetFunctionName(name);

@@ -34,7 +34,7 @@ std::string SpellCall(const duckdb::FunctionExpression& call) {
   const std::string name = CalledName(call);
   const auto& arguments = call.GetArguments();
   const auto argument = [&](size_t position) { return Spell(arguments[position].GetExpression()); };
-  if (name == kLiteralMarker) return argument(1);
+
   if (name == kMemberMarker) return argument(0) + " AS " + argument(1);
   if (call.IsOperator() && arguments.size() == 1) return fmt::format("({} {})", name, argument(0));
   if (call.IsOperator() && arguments.size() == 2) {
@@ -122,6 +122,8 @@ std::string Spell(const ParsedExpression& expression) {
     case ExpressionClass::CAST: {
       const auto& cast = expression.Cast<duckdb::CastExpression>();
       const auto type = Unmarked(cast.TargetType().GetTypeName());
+      if (const size_t end = type.value_or("").find(kNameSeparator); end != std::string::npos)
+        return type->substr(end + 1);
       return fmt::format("{}CAST({} AS {})", cast.IsTryCast() ? "TRY_" : "", Spell(cast.Child()),
                          type ? *type : cast.TargetType().ToString());
     }

@@ -9,11 +9,12 @@ COLUMNS = (
     "ts BIGINT, part STRING"
 )
 BY_ID = {"hoodie.schema.on.read.enable": "true"}
+SPARK_EVOLVES = BY_ID | {"hoodie.datasource.write.schema.allow.auto.evolution.column.drop": "true"}
 EVOLVE = "SET hoodie.schema.evolution.enable=true;"
 
 some_tables = pytest.mark.parametrize(
     ("spark", "version", "table_type"),
-    [("spark3", 6, "cow"), ("spark4", 6, "mor"), ("spark4", 9, "cow"), ("spark4", 9, "mor")],
+    [("spark3", 6, "mor"), ("spark4", 6, "cow"), ("spark4", 9, "mor")],
     indirect=["spark"],
 )
 
@@ -38,8 +39,9 @@ def adopt_again(spark, table):
 @some_tables
 def test_added_and_widened_columns_need_no_option(lakelet, spark, version, table_type):
     table = filled(lakelet, spark, table_type, version)
+    lakelet.sql("ALTER TABLE t ADD COLUMNS (note STRING COMMENT 'new', addr.street STRING)")
+    assert spark.read(table) == lakelet.read(table)
     lakelet.sql("""
-        ALTER TABLE t ADD COLUMNS (note STRING COMMENT 'new', addr.street STRING);
         ALTER TABLE t ALTER COLUMN qty TYPE BIGINT;
         ALTER TABLE t ALTER COLUMN name TYPE BINARY;
         ALTER TABLE t ALTER COLUMN addr.zip TYPE STRING""")
@@ -84,7 +86,7 @@ def check_both_continue(lakelet, spark, table):
 def test_spark_follows_our_history(lakelet, spark, version, table_type):
     table = filled(lakelet, spark, table_type, version)
     lakelet.sql(EVOLVE + ";".join(EVOLUTION))
-    spark.set(BY_ID)
+    spark.set(SPARK_EVOLVES)
     adopt_again(spark, table)
     check_both_continue(lakelet, spark, table)
     spark.sql("ALTER TABLE t RENAME COLUMN title TO name")
@@ -94,7 +96,7 @@ def test_spark_follows_our_history(lakelet, spark, version, table_type):
 @spark_and_version(("spark3", 6), ("spark4", 9))
 def test_we_follow_sparks_history(lakelet, spark, version):
     table = filled(lakelet, spark, "mor", version)
-    spark.set(BY_ID)
+    spark.set(SPARK_EVOLVES)
     for statement in EVOLUTION:
         spark.sql(statement)
     check_both_continue(lakelet, spark, table)

@@ -2,7 +2,12 @@
 
 import pytest
 
-from interop.hudi_tables import NO_METADATA_TABLE, create_shared, spark_and_version
+from interop.hudi_tables import (
+    NO_METADATA_TABLE,
+    create_shared,
+    create_statement,
+    spark_and_version,
+)
 
 WRITE = "hoodie.datasource.write."
 TIME = "hoodie.keygen.timebased."
@@ -74,8 +79,15 @@ def upsert(lakelet, table, ids, note):
     return lakelet.sql(f"INSERT INTO hudi.`{table}` ({columns}) {rows(ids, note)}")
 
 
-@pytest.mark.parametrize("spark", ["spark3", "spark4"], indirect=True)
-@pytest.mark.parametrize("shape", SHAPES)
+# Where Hudi 0.15 spells or records something differently from 1.2.
+OLDER_SHAPES = ["complex of one field", "text folders", "custom", "buckets of odd keys"]
+
+
+@pytest.mark.parametrize(
+    ("spark", "shape"),
+    [("spark4", shape) for shape in SHAPES] + [("spark3", shape) for shape in OLDER_SHAPES],
+    indirect=["spark"],
+)
 def test_upsert_and_delete_in_sparks_table(lakelet, spark, tmp_path, shape):
     options, unrecorded = SHAPES[shape]
     options = options | NO_METADATA_TABLE
@@ -121,5 +133,17 @@ def test_buckets_without_their_settings_are_refused(lakelet, hudi_corpus):
     table = hudi_corpus.unpack("mor_v9_bucket_index")
     insert = f"INSERT INTO hudi.`{table}` SELECT * FROM hudi.`{table}`"
     assert "hoodie.index.type=BUCKET" in lakelet.error(insert)
-    lakelet.conf |= buckets(5)
-    assert "hoodie.bucket.index.num.buckets=5" in lakelet.error(insert)
+    lakelet.conf |= buckets(7)
+    assert "hoodie.bucket.index.num.buckets=7" in lakelet.error(insert)
+
+
+def test_both_releases_spell_one_key_field_as_we_do(lakelet, spark3, spark4):
+    """Left alone, Hudi 1.2 would upgrade the table and write `id:1` beside 0.15's `1`."""
+    lakelet.sql(create_statement("cow", columns="id INT, ts INT, a INT, b INT", partitions="a, b"))
+    lakelet.sql("INSERT INTO t VALUES (1, 1, 0, 0)")
+    for ts, spark in enumerate([spark4, spark3], start=2):
+        spark.set(NO_METADATA_TABLE | {"hoodie.spark.sql.insert.into.operation": "upsert"})
+        spark.adopt(lakelet.path("t"))
+        spark.sql(f"INSERT INTO t VALUES (1, {ts}, 0, 0)")
+        spark.sql("INSERT INTO t VALUES (1, 0, 0, 0)")
+        assert lakelet.rows("SELECT _hoodie_record_key, ts FROM t") == [("1", ts)]

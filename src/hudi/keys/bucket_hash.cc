@@ -35,10 +35,7 @@ class FieldsHash {
   bool empty_ = true;
 };
 
-}  // namespace
-
-int BucketIndex::BucketOf(std::string_view record_key) const {
-  FieldsHash hash(*this);
+void AddFields(FieldsHash& hash, std::string_view record_key) {
   std::string_view rest = record_key.find(',') == kNone ? "" : record_key;
   for (size_t colon = rest.find(':'); colon != kNone; colon = rest.find(':')) {
     // A value may hold colons and commas. It ends at the last comma before the next field's colon.
@@ -48,12 +45,9 @@ int BucketIndex::BucketOf(std::string_view record_key) const {
     rest.remove_prefix(std::min(end + 1, rest.size()));
   }
   if (hash.empty()) hash.Add(record_key);
-  return hash.Bucket();
 }
 
-int BucketIndex::OlderBucketOf(std::string_view record_key) const {
-  if (record_key.find(':') == kNone) return BucketOf(record_key);
-  FieldsHash hash(*this);
+void AddFieldsTheOlderWay(FieldsHash& hash, std::string_view record_key) {
   std::string_view rest = record_key.substr(0, record_key.find_last_not_of(',') + 1);
   while (!rest.empty()) {
     const std::string_view piece = rest.substr(0, rest.find(','));
@@ -64,6 +58,17 @@ int BucketIndex::OlderBucketOf(std::string_view record_key) const {
       hash.AddField(piece.substr(0, colon), piece.substr(colon + 1));
     }
     rest.remove_prefix(std::min(piece.size() + 1, rest.size()));
+  }
+}
+
+}  // namespace
+
+int BucketIndex::BucketOf(std::string_view record_key) const {
+  FieldsHash hash(*this);
+  if (older_hash && record_key.find(':') != kNone) {
+    AddFieldsTheOlderWay(hash, record_key);
+  } else {
+    AddFields(hash, record_key);
   }
   return hash.Bucket();
 }

@@ -108,10 +108,15 @@ std::optional<int> BucketOfFile(std::string_view file_id) {
   return ParseNumber<int>(file_id.substr(0, kBucketDigits));
 }
 
-void CheckBucket(const TableState& table, const BucketIndex& buckets, std::string_view file_id,
+void CheckBucket(const TableState& table, BucketIndex& buckets, std::string_view file_id,
                  std::string_view stored_key) {
   const auto actual = BucketOfFile(file_id);
-  if (actual == buckets.BucketOf(stored_key) || actual == buckets.OlderBucketOf(stored_key)) return;
+  const bool was_older = buckets.older_hash;
+  for (const bool older : {was_older, !was_older}) {
+    buckets.older_hash = older;
+    if (actual == buckets.BucketOf(stored_key)) return;
+  }
+  buckets.older_hash = was_older;
   Fail(ErrorKind::kInvalid,
        "cannot write {} with {}={} and {}={}: the key '{}' would be in bucket {}, but is stored in "
        "file group {}",

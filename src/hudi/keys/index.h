@@ -22,12 +22,10 @@ struct BucketIndex {
   std::vector<std::string> hash_fields;
   /// Writers that take no lock agree on file ids in advance.
   bool fixed_file_ids = false;
+  /// Hudi 0.15 and older take a key apart in another way, which moves some keys with a colon.
+  bool older_hash = false;
 
   [[nodiscard]] int BucketOf(std::string_view record_key) const;
-
-  /// Where Hudi 0.15 and older put the key, so where it must be looked for as well. It differs
-  /// only for some keys with a colon in them.
-  [[nodiscard]] int OlderBucketOf(std::string_view record_key) const;
 
   [[nodiscard]] std::string NewFileId(int bucket, Random& random) const;
 };
@@ -52,7 +50,8 @@ Index LoadIndex(const TableState& table, std::span<const std::string> file_ids);
 std::optional<int> BucketOfFile(std::string_view file_id);
 
 /// Throws Error (kInvalid) if `buckets` would not have put a stored key into its file group.
-void CheckBucket(const TableState& table, const BucketIndex& buckets, std::string_view file_id,
+/// Switches it to the older hash if that is the one which did.
+void CheckBucket(const TableState& table, BucketIndex& buckets, std::string_view file_id,
                  std::string_view stored_key);
 
 }  // namespace lakelet::hudi

@@ -22,6 +22,10 @@ bool HoldsInstant(const PartitionColumn& column) {
   return column.source == Source::kValue && IsInstant(*column.field().type());
 }
 
+bool NamesTime(const PartitionColumn& column) {
+  return column.source == Source::kFormattedTime || HoldsInstant(column);
+}
+
 bool IsBlank(const Value& value) { return IsNull(value) || value == Value(std::string()); }
 
 std::vector<std::string> Unescaped(std::vector<std::string> parts) {
@@ -149,6 +153,31 @@ std::string PartitionPaths::PathOf(std::span<const Value> values) const {
     CheckReadsBack(path, values);
   }
   return known == existing_.end() ? path : known->second;
+}
+
+std::vector<std::string> PartitionPaths::ColumnsToCheck() const {
+  std::vector<std::string> names;
+  for (const PartitionColumn& column : columns()) {
+    const std::string& name = column.path[0]->name();
+    if (NamesTime(column) && std::ranges::count(names, name) == 0) names.push_back(name);
+  }
+  return names;
+}
+
+void PartitionPaths::CheckStored(std::string_view folder, const arrow::RecordBatch& row) const {
+  const std::vector<std::string> parts = Unescaped(partitioning_.Split(folder));
+  for (size_t i = 0; i < parts.size(); ++i) {
+    const PartitionColumn& column = columns()[i];
+    if (!NamesTime(column)) continue;
+    const std::string ours = UnescapePathPart(Spell(column, ValueAt(*column.In(row), 0)));
+    if (ours == parts[i]) continue;
+    Fail(ErrorKind::kUnsupported,
+         "cannot write {}: a row in the folder '{}' would be filed under {}={}. Set {} as the "
+         "table's other writers have it",
+         table_, folder, column.name, ours,
+         HoldsInstant(column) ? "the time zone (TZ)"
+                              : "hoodie.keygen.timebased.timezone and .timestamp.type");
+  }
 }
 
 }  // namespace lakelet::hudi

@@ -32,6 +32,14 @@ class PartitionPaths {
   /// from readers, or read back as another value. As in Hive, an empty string is filed as null.
   [[nodiscard]] std::string PathOf(std::span<const Value> values) const;
 
+  /// The top-level columns that CheckStored() needs. Empty unless folders are named after a time,
+  /// whose zone and unit the table may not record.
+  [[nodiscard]] std::vector<std::string> ColumnsToCheck() const;
+
+  /// Throws Error (kUnsupported) if we would put `row`, one stored row, elsewhere than in its
+  /// `folder`. Writing would then double its key.
+  void CheckStored(std::string_view folder, const arrow::RecordBatch& row) const;
+
  private:
   void LearnFrom(const std::vector<std::string>& folders, bool knows_hive_style);
   [[nodiscard]] std::string Spell(const PartitionColumn& column, const Value& value) const;

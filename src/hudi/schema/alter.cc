@@ -11,6 +11,8 @@
 #include "hudi/schema/meta_columns.h"
 #include "hudi/schema/schema_history.h"
 #include "hudi/schema/table_schema.h"
+#include "hudi/services/scheduling.h"
+#include "hudi/write/compaction.h"
 
 namespace lakelet::hudi {
 namespace {
@@ -38,6 +40,17 @@ SchemaVersion CurrentVersion(const TableState& table, const TableSchema& schema)
   }
   AssignIds(version);
   return version;
+}
+
+/// Hudi 0.15 converts the values of a Parquet log block only when it follows a schema history.
+void CompactForOlderReaders(TableState& table, const TableLock& lock) {
+  if (table.config.type != TableType::kMergeOnRead || table.config.version >= 8) return;
+  for (const Instant& plan : PendingCompactions(table.timeline)) {
+    table = ExecuteCompaction(table, plan, &lock);
+  }
+  if (const auto plan = ScheduleCompaction(table, lock, {.is_immediate = true})) {
+    table = ExecuteCompaction(table, *plan, &lock);
+  }
 }
 
 void CommitSchema(const TableState& table, const TableLock& lock, TableSchema schema,
@@ -94,7 +107,13 @@ void AlterTable(const TableState& opened, std::span<const TableChange> changes) 
         },
         change);
   }
-  if (schema) CommitSchema(table, lock, *std::move(schema), before, std::move(after));
+  if (schema) {
+    TableState current = table;
+    if (editor.converts_values() && !schema->history && !EvolutionIsOn(table.options)) {
+      CompactForOlderReaders(current, lock);
+    }
+    CommitSchema(current, lock, *std::move(schema), before, std::move(after));
+  }
   if (stored == table.config.properties) return;
   // The commit may have changed other entries, such as those of the metadata table.
   Options latest = ReloadTable(table, lock).config.properties;

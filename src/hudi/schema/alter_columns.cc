@@ -148,6 +148,7 @@ void ColumnEditor::ChangeType(const ColumnPath& path, const arrow::Field& wanted
   node.properties.erase(std::string(kDeclaredTypeKey));
   node.properties.merge(changed.properties);
   if (kind == TypeChange::kRelabel) return;
+  converts_values_ = true;
   node.type = std::move(changed.type);
   node.default_json.reset();
 }

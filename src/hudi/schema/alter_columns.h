@@ -23,6 +23,9 @@ class ColumnEditor {
   void operator()(const RenameColumn& change);
   void operator()(const AlterColumn& change);
 
+  /// Whether stored values must be converted after the changes so far.
+  [[nodiscard]] bool converts_values() const { return converts_values_; }
+
  private:
   using Fields = std::vector<SchemaNode>;
 
@@ -40,6 +43,7 @@ class ColumnEditor {
   const TableConfig& config_;
   SchemaNode& row_;
   bool may_need_ids_;
+  bool converts_values_ = false;
 };
 
 }  // namespace lakelet::hudi

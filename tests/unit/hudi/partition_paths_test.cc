@@ -119,6 +119,16 @@ TEST(PartitionPaths, FormatTimes) {
                         [&] { return PathOf("n", {ms}, Timed("SCALAR", "yyyy-ww", "UTC")); }));
 }
 
+TEST(PartitionPaths, NoticeThatAStoredRowWasFiledInAnotherZone) {
+  const PartitionPaths paths(Table("n", Timed("UNIX_TIMESTAMP", "yyyy/MM/dd/HH", "UTC")), *kSchema,
+                             {});
+  const BatchPtr row = testing::Rows(arrow::schema({kSchema->field(1)}), "[[3600]]");
+  EXPECT_EQ(paths.ColumnsToCheck(), std::vector{"n"s});
+  paths.CheckStored("n=1970/01/01/01", *row);
+  EXPECT_TRUE(FailsWith(ErrorKind::kUnsupported, "timebased.timezone",
+                        [&] { paths.CheckStored("n=1970/01/01/09", *row); }));
+}
+
 TEST(Partitioning, NeverPrunesTheFolderOfAFormattedTime) {
   Random random(3);
   for (const char* format :

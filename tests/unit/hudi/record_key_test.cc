@@ -93,11 +93,11 @@ TEST(BucketIndex, HashesWholeFieldValues) {
   EXPECT_NE(index.BucketOf("2024-10-24 10:11:11.234"), index.BucketOf("2024-10-24 10:11:11.235"));
 }
 
-TEST(BucketIndex, KnowsWhereOlderReleasesPutAKey) {
-  const BucketIndex index{.count = 1000, .hash_fields = {"id"}};
-  EXPECT_EQ(index.OlderBucketOf("2024-10-24 10:11:11.234"), 1);
-  EXPECT_EQ(index.OlderBucketOf("id:1"), index.BucketOf("1"));
+TEST(BucketIndex, FollowsTheOlderHashOfStoredKeys) {
+  BucketIndex index{.count = 1000, .hash_fields = {"id"}};
   EXPECT_NE(index.BucketOf("id:1"), index.BucketOf("1"));
+  CheckBucket(SampleTable({}), index, "00000001-a", "2024-10-24 10:11:11.234");
+  EXPECT_EQ(index.BucketOf("id:1"), index.BucketOf("1"));
 }
 
 TEST(Index, RefusesBucketsThatTheSettingsDoNotDescribe) {
@@ -105,14 +105,15 @@ TEST(Index, RefusesBucketsThatTheSettingsDoNotDescribe) {
   const Options two_buckets = {{"hoodie.index.type", "bucket"},
                                {"hoodie.bucket.index.num.buckets", "2"}};
   Random random(1);
-  const std::vector ids = {BucketIndex{.count = 4}.NewFileId(3, random)};
+  BucketIndex four{.count = 4};
+  const std::vector ids = {four.NewFileId(3, random)};
   EXPECT_EQ(BucketOfFile(ids[0]), 3);
   EXPECT_TRUE(FailsWith(ErrorKind::kUnsupported, "hoodie.index.type=BUCKET",
                         [&] { return LoadIndex(SampleTable(keyed), ids); }));
   EXPECT_TRUE(FailsWith(ErrorKind::kInvalid, ids[0],
                         [&] { return LoadIndex(SampleTable(keyed, two_buckets), ids); }));
   EXPECT_TRUE(FailsWith(ErrorKind::kInvalid, "the key 'a'",
-                        [&] { CheckBucket(SampleTable(keyed), {.count = 4}, ids[0], "a"); }));
+                        [&] { CheckBucket(SampleTable(keyed), four, ids[0], "a"); }));
   EXPECT_TRUE(FailsWith(ErrorKind::kUnsupported, "CONSISTENT_HASHING", [&] {
     return ParseIndex(Overlay(two_buckets, {{"hoodie.index.bucket.engine", "CONSISTENT_HASHING"}}),
                       {"id"});

@@ -46,6 +46,17 @@ class RowSet {
     return found;
   }
 
+  /// In ascending order.
+  [[nodiscard]] std::vector<int64_t> Rows() const {
+    std::vector<int64_t> rows;
+    for (int64_t word = 0; word < std::ssize(words_); ++word) {
+      for (uint64_t bits = words_[word]; bits != 0; bits &= bits - 1) {
+        rows.push_back((word * 64) + std::countr_zero(bits));
+      }
+    }
+    return rows;
+  }
+
  private:
   std::vector<uint64_t> words_;
 };

@@ -1,6 +1,7 @@
 #include "codec/avro/container.h"
 
 #include <array>
+#include <deque>
 
 #include <arrow/util/compression.h>
 #include <arrow/util/crc32.h>
@@ -10,6 +11,7 @@
 #include "base/bytes.h"
 #include "codec/avro/binary.h"
 #include "codec/avro/datum.h"
+#include "codec/avro/record_file.h"
 
 namespace lakelet::avro {
 namespace {
@@ -79,7 +81,10 @@ std::string Decompress(std::string_view codec, std::string_view input) {
   return DecompressStream(*Unwrap(Codec::Create(arrow::Compression::GZIP, options)), input);
 }
 
-std::vector<json> ReadValues(std::string_view bytes) {
+/// Calls `read(schema, decoder)` for each value, and returns the schema. The decoders borrow from
+/// `blocks`.
+template <typename Read>
+SchemaRef ForEachValue(std::string_view bytes, std::deque<std::string>& blocks, const Read& read) {
   if (!IsContainer(bytes)) Fail(ErrorKind::kCorrupt, "it does not start as an Avro file does");
   Decoder in(bytes.substr(kMagic.size()));
   std::map<std::string_view, std::string_view> metadata = {{"avro.codec", "null"}};
@@ -87,23 +92,21 @@ std::vector<json> ReadValues(std::string_view bytes) {
     const std::string_view key = in.Bytes();
     metadata[key] = in.Bytes();
   });
-  const SchemaRef schema = ParseSchema(metadata["avro.schema"]);
+  SchemaRef schema = ParseSchema(metadata["avro.schema"]);
   const std::string_view sync_marker = in.Take(kSyncMarker.size());
 
-  std::vector<json> values;
   while (!in.rest().empty()) {
     const auto count = static_cast<size_t>(in.Long());
     const std::string_view stored = in.Bytes();
     if (in.Take(sync_marker.size()) != sync_marker) {
       Fail(ErrorKind::kCorrupt, "a block does not end in the sync marker");
     }
-    const std::string plain = Decompress(metadata["avro.codec"], stored);
-    Decoder block(plain);
+    Decoder block(blocks.emplace_back(Decompress(metadata["avro.codec"], stored)));
     block.ExpectItems(count);
-    for (size_t i = 0; i < count; ++i) values.push_back(DecodeDatum(*schema, block));
+    for (size_t i = 0; i < count; ++i) read(*schema, block);
     if (!block.rest().empty()) Fail(ErrorKind::kCorrupt, "a block holds more than it counts");
   }
-  return values;
+  return schema;
 }
 
 }  // namespace
@@ -112,28 +115,48 @@ bool IsContainer(std::string_view bytes) { return bytes.starts_with(kMagic); }
 
 std::vector<json> ReadContainer(std::string_view bytes, std::string_view path) {
   try {
-    return ReadValues(bytes);
+    std::deque<std::string> blocks;
+    std::vector<json> values;
+    ForEachValue(bytes, blocks, [&](const Schema& schema, Decoder& in) {
+      values.push_back(DecodeDatum(schema, in));
+    });
+    return values;
   } catch (const Error& error) {
     Fail(error.kind(), "Cannot read {}: {}", path, error.what());
   }
 }
 
-std::string WriteContainer(std::string_view schema_json, std::span<const json> values) {
-  const SchemaRef schema = ParseSchema(schema_json);
+std::shared_ptr<ColumnFile> OpenContainer(std::string_view bytes) {
+  const auto blocks = std::make_shared<std::deque<std::string>>();
+  std::vector<std::string_view> records;
+  SchemaRef schema = ForEachValue(bytes, *blocks, [&](const Schema& record, Decoder& in) {
+    const std::string_view start = in.rest();
+    in.Skip(record);
+    records.push_back(start.substr(0, start.size() - in.rest().size()));
+  });
+  return RecordFile(std::move(schema), std::move(records), blocks);
+}
+
+std::string WrapContainer(std::string_view schema_json, int64_t count, std::string_view encoded) {
   std::string out(kMagic);
   AppendLong(out, 1);
   AppendBytes(out, "avro.schema");
   AppendBytes(out, schema_json);
   AppendLong(out, 0);
   out.append(kSyncMarker);
-  if (values.empty()) return out;
+  if (count == 0) return out;
 
-  std::string block;
-  for (const json& value : values) block.append(EncodeDatum(*schema, value));
-  AppendLong(out, std::ssize(values));
-  AppendBytes(out, block);
+  AppendLong(out, count);
+  AppendBytes(out, encoded);
   out.append(kSyncMarker);
   return out;
+}
+
+std::string WriteContainer(std::string_view schema_json, std::span<const json> values) {
+  const SchemaRef schema = ParseSchema(schema_json);
+  std::string block;
+  for (const json& value : values) block.append(EncodeDatum(*schema, value));
+  return WrapContainer(schema_json, std::ssize(values), block);
 }
 
 }  // namespace lakelet::avro

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "base/value.h"
-#include "hudi/keys/time_zone.h"
+#include "table/time_zone.h"
 
 namespace lakelet::hudi {
 

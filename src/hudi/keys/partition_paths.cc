@@ -7,8 +7,8 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "hudi/keys/path_escape.h"
 #include "hudi/keys/time_folders.h"
+#include "table/path_escape.h"
 
 namespace lakelet::hudi {
 namespace {

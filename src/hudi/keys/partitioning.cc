@@ -8,9 +8,9 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "hudi/keys/key_text.h"
-#include "hudi/keys/path_escape.h"
 #include "hudi/keys/time_folders.h"
 #include "table/java_text.h"
+#include "table/path_escape.h"
 
 namespace lakelet::hudi {
 namespace {

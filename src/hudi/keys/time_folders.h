@@ -11,7 +11,7 @@
 #include "base/options.h"
 #include "base/value.h"
 #include "hudi/keys/time_pattern.h"
-#include "hudi/keys/time_zone.h"
+#include "table/time_zone.h"
 
 namespace lakelet::hudi {
 

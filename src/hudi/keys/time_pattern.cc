@@ -9,8 +9,8 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "hudi/keys/time_zone.h"
 #include "table/java_text.h"
+#include "table/time_zone.h"
 
 namespace lakelet::hudi {
 namespace {

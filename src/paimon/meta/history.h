@@ -9,6 +9,10 @@
 
 namespace lakelet::paimon {
 
+/// The numbers N of the files in a folder that are named `prefix` and N, in ascending order.
+std::vector<int64_t> NumberedFiles(Storage& storage, const std::string& folder,
+                                   std::string_view prefix);
+
 /// Both ascend.
 std::vector<int64_t> SchemaIds(const TableState& table);
 std::vector<int64_t> SnapshotIds(const TableState& table);

@@ -13,6 +13,10 @@
 
 namespace lakelet::paimon {
 
+/// The `_VERSION` of records, the same since Paimon 0.3.
+inline constexpr int kManifestVersion = 2;
+inline constexpr int kIndexManifestVersion = 1;
+
 enum class FileKind : uint8_t { kAdd, kDelete };
 enum class FileOrigin : uint8_t { kAppend, kCompact };
 
@@ -68,6 +72,9 @@ struct ManifestFile {
   std::optional<int64_t> max_level;
   std::optional<int64_t> min_row_id;
   std::optional<int64_t> max_row_id;
+  std::optional<int64_t> total_buckets;
+  /// Files beside the manifest that live as long as it does.
+  std::optional<std::vector<std::string>> extra_files;
 };
 
 inline constexpr std::string_view kHashIndex = "HASH";

@@ -36,5 +36,12 @@ int FieldId(const arrow::Field& field);
 FieldPtr AssignIds(const FieldPtr& field, int& highest_id);
 
 bool IsBlob(const arrow::Field& field);
+bool IsVariant(const arrow::Field& field);
+
+/// The name of the field's type without its parameters, such as `VARCHAR`, `TIME` or `ROW`.
+std::string TypeRoot(const arrow::Field& field);
+
+/// The first parameter of the field's type: a length or a precision.
+std::optional<int> TypeLength(const arrow::Field& field);
 
 }  // namespace lakelet::paimon

@@ -1,4 +1,4 @@
-#include "hudi/keys/time_zone.h"
+#include "table/time_zone.h"
 
 #include <chrono>
 #include <ctime>
@@ -9,7 +9,7 @@
 #include "base/text.h"
 #include "table/java_text.h"
 
-namespace lakelet::hudi {
+namespace lakelet {
 namespace {
 
 constexpr int64_t kMinuteMs = 60'000;
@@ -71,4 +71,4 @@ int64_t TimeZone::ToUtc(int64_t local_ms) const {
   return local_ms - (OffsetAt(local_ms - before) == before ? before : OffsetAt(local_ms + kDayMs));
 }
 
-}  // namespace lakelet::hudi
+}  // namespace lakelet

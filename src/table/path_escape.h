@@ -5,11 +5,12 @@
 #include <string>
 #include <string_view>
 
-namespace lakelet::hudi {
+namespace lakelet {
 
-std::string EscapePathPart(std::string_view text);
+/// `also` holds characters to escape beyond Hive's.
+std::string EscapePathPart(std::string_view text, std::string_view also = "");
 
 /// Turns every `%XX` into its byte, and leaves any other `%` as it is.
 std::string UnescapePathPart(std::string_view text);
 
-}  // namespace lakelet::hudi
+}  // namespace lakelet

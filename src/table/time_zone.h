@@ -8,7 +8,7 @@ namespace arrow_vendored::date {
 class time_zone;
 }  // namespace arrow_vendored::date
 
-namespace lakelet::hudi {
+namespace lakelet {
 
 inline constexpr int64_t kDayMs = 86'400'000;
 
@@ -33,4 +33,4 @@ class TimeZone {
   const arrow_vendored::date::time_zone* rules_ = nullptr;
 };
 
-}  // namespace lakelet::hudi
+}  // namespace lakelet

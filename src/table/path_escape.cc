@@ -1,17 +1,18 @@
-#include "hudi/keys/path_escape.h"
+#include "table/path_escape.h"
 
 #include <charconv>
 #include <cstdint>
 
 #include <fmt/format.h>
 
-namespace lakelet::hudi {
+namespace lakelet {
 
-std::string EscapePathPart(std::string_view text) {
+std::string EscapePathPart(std::string_view text, std::string_view also) {
   constexpr std::string_view kReserved = "\"#%'*/:=?\\{[]^\x7F";
   std::string escaped;
   for (const char c : text) {
-    if (static_cast<uint8_t>(c) < ' ' || kReserved.find(c) != std::string_view::npos) {
+    if (static_cast<uint8_t>(c) < ' ' || kReserved.find(c) != std::string_view::npos ||
+        also.find(c) != std::string_view::npos) {
       escaped += fmt::format("%{:02X}", static_cast<uint8_t>(c));
     } else {
       escaped += c;
@@ -36,4 +37,4 @@ std::string UnescapePathPart(std::string_view text) {
   return plain;
 }
 
-}  // namespace lakelet::hudi
+}  // namespace lakelet

@@ -1,0 +1,114 @@
+#include "paimon/meta/options.h"
+
+#include <algorithm>
+#include <array>
+
+#include "base/error.h"
+#include "base/text.h"
+
+namespace lakelet::paimon {
+namespace {
+
+/// The enumerator at the position of the option's value. The first is the default.
+template <typename Enum>
+Enum Choice(const Options& options, std::string_view key,
+            std::initializer_list<std::string_view> values) {
+  const std::string value = ToLower(GetOption(options, key, *values.begin()));
+  const auto* found = std::ranges::find(values, value);
+  if (found == values.end())
+    Fail(ErrorKind::kUnsupported, "'{}' = '{}' is not supported", key, value);
+  return static_cast<Enum>(found - values.begin());
+}
+
+struct Refusal {
+  /// A leading `*` stands for any text.
+  std::string_view key;
+  /// The one value that is fine, if any.
+  std::string_view accepted;
+  /// kRead refuses writing too.
+  Access access;
+};
+
+constexpr auto kRefusals = std::to_array<Refusal>({
+    {"type", "table", Access::kRead},
+    {"branch", "main", Access::kRead},
+    {"chain-table.enabled", "false", Access::kRead},
+    {"query-auth.enabled", "false", Access::kRead},
+    {"pk-clustering-override", "false", Access::kRead},
+    {"postpone.merge-on-read", "false", Access::kRead},
+    {"sequence.snapshot-ordering", "false", Access::kRead},
+    {"batch-scan-mode", "none", Access::kRead},
+    {"scan.primary-branch", "", Access::kRead},
+    {"scan.bucket", "", Access::kRead},
+    {"scan.watermark", "", Access::kRead},
+    {"scan.creation-time-millis", "", Access::kRead},
+    {"scan.file-creation-time-millis", "", Access::kRead},
+    {"incremental-between-timestamp", "", Access::kRead},
+    {"incremental-to-auto-tag", "", Access::kRead},
+    {"blob-as-descriptor", "false", Access::kRead},
+    {"blob-view-field", "", Access::kRead},
+    {"variant.shreddingSchema", "", Access::kRead},
+    {"variant.inferShreddingSchema", "false", Access::kRead},
+    {"*.map.storage-layout", "default", Access::kRead},
+    {"*.default-value", "", Access::kRead},
+});
+
+bool Covers(const Refusal& refusal, std::string_view key) {
+  return refusal.key.starts_with('*') ? key.ends_with(refusal.key.substr(1)) : key == refusal.key;
+}
+
+}  // namespace
+
+MergeEngine MergeEngineOf(const Options& options) {
+  return Choice<MergeEngine>(options, "merge-engine",
+                             {"deduplicate", "partial-update", "aggregation", "first-row"});
+}
+
+ChangelogProducer ChangelogProducerOf(const Options& options) {
+  return Choice<ChangelogProducer>(options, "changelog-producer",
+                                   {"none", "input", "full-compaction", "lookup"});
+}
+
+bool HasDeletionVectors(const Options& options) {
+  return GetBoolOption(options, "deletion-vectors.enabled", false);
+}
+
+bool TracksRows(const Options& options) {
+  return GetBoolOption(options, "row-tracking.enabled", false);
+}
+
+bool EvolvesData(const Options& options) {
+  return GetBoolOption(options, "data-evolution.enabled", false);
+}
+
+bool IgnoresDeletes(const Options& options) {
+  for (const std::string_view key : {"ignore-delete", "first-row.ignore-delete",
+                                     "deduplicate.ignore-delete", "partial-update.ignore-delete"}) {
+    if (options.contains(key)) return GetBoolOption(options, key, false);
+  }
+  return false;
+}
+
+bool SkipsLevelZero(const TableSchema& schema) {
+  if (!schema.has_primary_key()) return false;
+  if (HasDeletionVectors(schema.options)) {
+    return !GetBoolOption(schema.options, "deletion-vectors.merge-on-read", false);
+  }
+  return MergeEngineOf(schema.options) == MergeEngine::kFirstRow;
+}
+
+void RequireSupported(const Options& options, Access access) {
+  MergeEngineOf(options);
+  ChangelogProducerOf(options);
+  for (const auto& [key, value] : options) {
+    for (const Refusal& refusal : kRefusals) {
+      if (refusal.access <= access && Covers(refusal, key) &&
+          !EqualsIgnoreCase(value, refusal.accepted)) {
+        Fail(ErrorKind::kUnsupported, "the Paimon option '{}' = '{}' is not supported{}", key,
+             value, refusal.access == Access::kWrite ? " for writing" : "");
+      }
+    }
+  }
+}
+
+}  // namespace lakelet::paimon

@@ -1,0 +1,53 @@
+#include "paimon/meta/table_state.h"
+
+#include <map>
+#include <mutex>
+
+#include "base/error.h"
+#include "paimon/meta/history.h"
+#include "paimon/meta/paths.h"
+#include "storage/path.h"
+
+namespace lakelet::paimon {
+
+struct SchemaCache {
+  std::mutex mutex;
+  std::map<int64_t, std::shared_ptr<const TableSchema>> schemas;
+};
+
+bool HasSchema(Storage& storage, const std::string& location) {
+  return !NumberedFiles(storage, JoinPath(location, "schema"), "schema-").empty();
+}
+
+TableState LoadTable(const Environment& environment, const std::string& location,
+                     const std::string& branch) {
+  TableState table{.environment = environment,
+                   .location = location,
+                   .branch = branch == "main" ? "" : branch,
+                   .older_schemas = std::make_shared<SchemaCache>()};
+  // In this order, so that the snapshot's files are never newer than the schema.
+  table.latest = FindLatestSnapshot(table);
+  const std::vector<int64_t> ids = SchemaIds(table);
+  if (ids.empty()) {
+    if (table.branch.empty()) Fail(ErrorKind::kNotFound, "{} holds no Paimon table", location);
+    Fail(ErrorKind::kNotFound, "the Paimon table at {} has no branch '{}'", location, branch);
+  }
+  table.schema = *LoadSchema(table, ids.back());
+  return table;
+}
+
+std::shared_ptr<const TableSchema> LoadSchema(const TableState& table, int64_t id) {
+  const auto read = [&] {
+    if (table.schema.columns && id == table.schema.id)
+      return std::make_shared<TableSchema>(table.schema);
+    const std::string path = SchemaPath(table, id);
+    return std::make_shared<TableSchema>(ParseSchemaFile(ReadFile(table.storage(), path), path));
+  };
+  if (!table.older_schemas) return read();
+  const std::scoped_lock lock(table.older_schemas->mutex);
+  auto& schema = table.older_schemas->schemas[id];
+  if (!schema) schema = read();
+  return schema;
+}
+
+}  // namespace lakelet::paimon

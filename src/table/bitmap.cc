@@ -1,0 +1,55 @@
+#include "table/bitmap.h"
+
+#include <memory>
+#include <utility>
+
+#include <roaring/roaring64.h>
+
+#include "base/bytes.h"
+
+namespace lakelet {
+namespace {
+
+using namespace roaring::api;  // NOLINT(google-build-using-namespace): a C interface.
+using Bitmap = std::unique_ptr<roaring64_bitmap_t, decltype(&roaring64_bitmap_free)>;
+
+// A 64-bit bitmap is a count of 32-bit ones, each after the high half of its members. So a 32-bit
+// bitmap is what follows this header.
+constexpr std::string_view kOneLowBitmap("\1\0\0\0\0\0\0\0\0\0\0\0", 12);
+
+}  // namespace
+
+std::optional<std::vector<int64_t>> DecodeBitmap(std::string_view bytes, BitmapWidth width,
+                                                 int64_t max_count) {
+  const std::string wide =
+      std::string(width == BitmapWidth::k32 ? kOneLowBitmap : "").append(bytes);
+  const Bitmap bitmap(roaring64_bitmap_portable_deserialize_safe(wide.data(), wide.size()),
+                      roaring64_bitmap_free);
+  if (!bitmap || !roaring64_bitmap_internal_validate(bitmap.get(), nullptr)) return std::nullopt;
+  const uint64_t count = roaring64_bitmap_get_cardinality(bitmap.get());
+  if (std::cmp_greater(count, max_count)) return std::nullopt;
+  std::vector<int64_t> members(count);
+  if (count > 0)
+    roaring64_bitmap_to_uint64_array(bitmap.get(), reinterpret_cast<uint64_t*>(members.data()));
+  return members;
+}
+
+std::string EncodeBitmap(std::span<const int64_t> members, BitmapWidth width) {
+  if (width == BitmapWidth::k32 && members.empty()) {
+    std::string empty;
+    AppendLittleEndian(empty, uint64_t{12346});  // The format's cookie, and no containers.
+    return empty;
+  }
+  const Bitmap bitmap(
+      roaring64_bitmap_of_ptr(members.size(), reinterpret_cast<const uint64_t*>(members.data())),
+      roaring64_bitmap_free);
+  roaring64_bitmap_run_optimize(bitmap.get());
+  std::string bytes(roaring64_bitmap_portable_size_in_bytes(bitmap.get()), '\0');
+  roaring64_bitmap_portable_serialize(bitmap.get(), bytes.data());
+  if (width == BitmapWidth::k64) return bytes;
+  if (!bytes.starts_with(kOneLowBitmap))
+    Fail(ErrorKind::kInvalid, "a bitmap's member needs more than 32 bits");
+  return bytes.substr(kOneLowBitmap.size());
+}
+
+}  // namespace lakelet

@@ -277,6 +277,8 @@ std::vector<std::string> Engine::Explain(const Subquery& query) {
 void Engine::Feed(const Subquery& query, const SchemaPtr& schema, Transaction& transaction) {
   Guarded([&] {
     StatementPtr statement = TranslateSelect(state_->connection, query);
+    // The user did not write this text, so errors must not quote it.
+    statement->query.clear();
     state_->environment.CheckCancelled();
     sql::Feed(state_->connection, std::move(statement), schema, transaction);
   });

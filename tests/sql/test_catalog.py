@@ -1,6 +1,9 @@
 import shutil
+import time
 
 import pytest
+
+from drivers.lakelet import LakeletError
 
 NEW = "CREATE TABLE {} USING hudi {} AS SELECT 1 AS id"
 
@@ -136,3 +139,28 @@ def test_temporary_views(lakelet, create):
     """) == [(7,), (100,), ("t",), ("k", "int", None)]
     assert "does not exist" in lakelet.error("CREATE TEMP VIEW v AS SELECT * FROM v")
     assert "temporary view" in lakelet.error("CREATE TEMP VIEW t AS SELECT 1; DELETE FROM t")
+
+
+def test_a_warehouse_that_spark_made_is_found(lakelet, spark4):
+    spark4.set({"hoodie.metadata.enable": "false"})
+    spark4.sql("CREATE TABLE Made USING hudi AS SELECT 1 AS id")
+    database = spark4.path("made").parent
+    lakelet.warehouse = database.parent
+    assert lakelet.rows(f"USE {database.stem}; SHOW TABLES; SELECT * FROM MADE") == [
+        ("made",),
+        (1,),
+    ]
+
+
+def test_a_write_that_a_rename_or_drop_overtakes_is_not_lost(lakelet, session):
+    lakelet.sql(NEW.format("t", ""))
+    slow = "SELECT 2 WHERE sleep_ms(1000) IS NULL"
+    for overtaking in ["ALTER TABLE t RENAME TO u", "DROP TABLE t"]:
+        with lakelet.session() as writer:
+            writer.sql("SELECT 1")
+            writer.send(f"INSERT INTO t {slow}")
+            time.sleep(0.3)
+            session.sql(overtaking)
+            with pytest.raises(LakeletError):
+                writer.receive()
+        assert lakelet.rows(f"{NEW.format('t', '')}; SELECT * FROM t") == [(1,)]

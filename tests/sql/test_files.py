@@ -39,6 +39,11 @@ def test_csv_has_sparks_defaults(lakelet, tmp_path):
     ]
 
 
+def test_csv_quotes_far_into_the_file(lakelet, tmp_path):
+    (tmp_path / "f.csv").write_text("1,plain\n" * 50000 + '2,"say ""hi"", twice"\n')
+    assert lakelet.value("SELECT max(_c1) FROM csv.`f.csv`") == 'say "hi", twice'
+
+
 def test_csv_options_and_columns(lakelet, tmp_path):
     (tmp_path / "f.csv").write_text("id;day;x\n1;01/02/2024;-\n2;03/04/2024;2.5\n")
     view = "CREATE TEMP VIEW v {} USING csv OPTIONS (path 'f.csv', sep ';', nullValue '-', {})"
@@ -51,7 +56,32 @@ def test_csv_options_and_columns(lakelet, tmp_path):
     assert "'mode' is not supported" in lakelet.error(view.format("", "mode 'DROPMALFORMED'"))
 
 
-@pytest.mark.parametrize("text", ["Title\na,b\n1,2\n", "a,b\n1,2\n3\n", "a,b\n1,2,3\n"])
+def test_csv_types_are_inferred_only_from_plain_spellings(lakelet, tmp_path):
+    columns = [
+        ("1", "-2", "int"),
+        ("1", "3000000000", "bigint"),
+        ("1", "12345678901234567890123", "decimal(38,0)"),
+        ("1", "2.5e3", "double"),
+        ("2024-01-02", "", "date"),
+        ("2024-01-02", "2024-01-02T03:04:05Z", "timestamp"),
+        ("TRUE", "false", "boolean"),
+        *((text, text, "string") for text in ["0x1F", "yes", "01-02-03", "2024-13-01", "1,5", ""]),
+    ]
+    first, second, types = zip(*columns, strict=True)
+    (tmp_path / "f.csv").write_text(";".join(first) + "\n" + ";".join(second) + "\n")
+    described = lakelet.rows(
+        "CREATE TEMP VIEW v USING csv OPTIONS (path 'f.csv', sep ';', inferSchema true); DESC v"
+    )
+    assert tuple(row[1] for row in described) == types
+
+
+@pytest.mark.parametrize("text", ['{"a": 1, "A": 2}', '{"s": {"a": 1}}\n{"s": {"A": 2}}'])
+def test_json_keys_that_differ_only_in_case_are_an_error(lakelet, tmp_path, text):
+    (tmp_path / "f.json").write_text(text)
+    assert "A" in lakelet.error("SELECT * FROM json.`f.json`")
+
+
+@pytest.mark.parametrize("text", ["", "Title\na,b\n1,2\n", "a,b\n1,2\n3\n", "a,b\n1,2,3\n"])
 def test_uneven_csv_rows_are_an_error(lakelet, tmp_path, text):
     (tmp_path / "f.csv").write_text(text)
     assert "f.csv" in lakelet.error("SELECT * FROM csv.`f.csv`")

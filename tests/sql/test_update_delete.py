@@ -34,7 +34,7 @@ def test_a_null_condition_does_not_delete(lakelet, create):
 
 def test_delete_everything_or_nothing(lakelet, create):
     create("id INT, name STRING NOT NULL, ts INT", rows="(1, 'a', 1), (2, 'b', 1)")
-    assert lakelet.sql("DELETE FROM t WHERE id > 5").counts == {}
+    assert lakelet.sql("DELETE FROM t WHERE default.t.id > 5").counts == {}
     assert lakelet.sql("DELETE FROM t").counts == {"deleted": 2}
     assert lakelet.rows(f"INSERT INTO t VALUES (1, 'again', 0); {ALL}") == [(1, "again", 0)]
 
@@ -88,7 +88,9 @@ def test_bad_updates_are_named_and_change_nothing(lakelet, create):
         "DELETE FROM t_ro": "read-only",
         "DELETE FROM missing": "table default.missing does not exist",
     }.items():
-        assert message in lakelet.error(statement), statement
+        error = lakelet.error(statement)
+        assert message in error, statement
+        assert "lakelet_" not in error
     assert lakelet.sorted_rows(ALL) == before
 
 

@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "sql/bridge/scan.h"
+#include "sql/command/context.h"
 #include "sql/command/sql_text.h"
 #include "sql/dialect/lexer.h"
 
@@ -39,7 +40,10 @@ std::vector<std::string> ChangedRow::Columns() const {
 }
 
 std::string RowLowering::From() const {
-  return JoinNames(target_.name, ".") + " AS " + Backticked(target_.alias);
+  // Without an alias, columns may be qualified with the database too.
+  const std::string name = JoinNames(target_.name, ".");
+  const bool is_plain = target_.alias == target_.name.back() && !IsPathName(target_.name);
+  return is_plain ? name : name + " AS " + Backticked(target_.alias);
 }
 
 std::string RowLowering::Current(const Name& path) const {

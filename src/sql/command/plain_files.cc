@@ -1,8 +1,10 @@
 #include "sql/command/plain_files.h"
 
 #include <algorithm>
+#include <array>
 #include <map>
 
+#include <arrow/record_batch.h>
 #include <arrow/type.h>
 #include <fmt/format.h>
 
@@ -11,6 +13,7 @@
 #include "sql/command/orc_snapshot.h"
 #include "sql/command/sql_text.h"
 #include "sql/dialect/lexer.h"
+#include "sql/dialect/type_parser.h"
 #include "storage/path.h"
 
 namespace lakelet::sql {
@@ -35,6 +38,9 @@ std::vector<std::string> ListFiles(Storage& storage, const std::string& path) {
   const auto info = storage.Stat(path);
   if (!info && !IsPattern(path)) {
     Fail(ErrorKind::kNotFound, "the path {} does not exist", path);
+  }
+  if (info && !info->is_folder && info->size_bytes == 0) {
+    Fail(ErrorKind::kInvalid, "the file {} is empty", path);
   }
   if (!info || !info->is_folder) return {path};
   std::vector<std::string> files;
@@ -84,28 +90,69 @@ void ConfigureCsv(Engine& engine, const DataSource& source, Reader& reader) {
   const bool has_header = GetBoolOption(source.options, "header", false);
   auto& arguments = reader.arguments;
   arguments.insert({{"header", fmt::to_string(has_header)},
+                    {"all_varchar", "true"},
                     {"delim", "','"},
                     {"quote", "'\"'"},
                     {"comment", "''"},
                     {"skip", "0"}});
   for (const auto& [key, argument] : CsvTextOptions()) {
-    if (const auto value = FindOption(source.options, key))
+    if (const auto value = FindOption(source.options, key)) {
       arguments[argument] = QuoteString(*value);
+    }
   }
-  if (source.columns.empty() && GetBoolOption(source.options, "inferschema", false)) {
-    arguments.insert(
-        {{"sample_size", "-1"}, {"dateformat", "'%Y-%m-%d'"}, {"timestampformat", "'iso'"}});
-  } else {
-    arguments["all_varchar"] = "true";
-  }
-  if (has_header) return;
-  arguments.erase("union_by_name");
+  if (!has_header) arguments.erase("union_by_name");
   Reader first = reader;
   first.files.resize(1);
   first.arguments["hive_partitioning"] = "false";
-  std::vector<std::string> names = engine.ColumnNames(first.All());
+  std::vector<std::string> names;
+  try {
+    names = engine.ColumnNames(first.All());
+  } catch (const Error& error) {
+    if (error.kind() != ErrorKind::kInvalid) throw;
+    // The rest of DuckDB's message advises options that Spark does not have.
+    Fail(ErrorKind::kInvalid,
+         "{}\nA CSV file needs valid UTF-8, closed quotes, one kind of line ending, and on every "
+         "line "
+         "as many fields, separated by {}. A view USING csv takes the options sep, quote, escape "
+         "and encoding",
+         SplitText(error.what(), '\n').front(), arguments["delim"]);
+  }
   for (size_t i = 0; i < names.size(); ++i) names[i] = fmt::format("'_c{}'", i);
-  arguments["names"] = "[" + Join(names, ", ") + "]";
+  if (!has_header) arguments["names"] = "[" + Join(names, ", ") + "]";
+}
+
+/// Each column gets the first type whose plain spelling all its values have. DuckDB's own
+/// inference would also read `0x1F` as 31, and `01-02-03` as a day of the year 1.
+std::vector<FieldPtr> InferCsvColumns(Engine& engine, const Reader& reader) {
+  constexpr auto kSpellings = std::to_array<std::pair<std::string_view, std::string_view>>({
+      {"INT", R"([-+]?\d+)"},
+      {"BIGINT", R"([-+]?\d+)"},
+      {"DECIMAL(38,0)", R"([-+]?\d+)"},
+      {"DOUBLE", R"([-+]?(\d{1,38}(\.\d*)?|\.\d+)([eE][-+]?\d+)?|NaN|-?Inf)"},
+      {"DATE", R"(\d{4}-\d\d-\d\d)"},
+      {"TIMESTAMP", R"(\d{4}-\d\d-\d\d([ T]\d\d:\d\d.*)?)"},
+      {"BOOLEAN", "(?i:true|false)"},
+  });
+  const std::vector<std::string> names = engine.ColumnNames(reader.All());
+  std::vector<std::string> choices;
+  for (const std::string& name : names) {
+    std::string choice = "CASE";
+    for (const auto& [type, pattern] : kSpellings) {
+      choice += fmt::format(
+          " WHEN bool_and({0} IS NULL OR ({0} RLIKE {1} AND try_cast({0} AS {2}) IS NOT NULL))"
+          " AND count({0}) > 0 THEN '{2}'",
+          fmt::format("CAST(f.{} AS STRING)", Backticked(name)),
+          QuoteString(fmt::format("^(?:{})$", pattern)), type);
+    }
+    choices.push_back(choice + " ELSE 'STRING' END");
+  }
+  const BatchPtr types =
+      engine.Evaluate({fmt::format("SELECT {} FROM {} AS f", Join(choices, ", "), reader.Text())});
+  std::vector<FieldPtr> columns;
+  for (int i = 0; i < types->num_columns(); ++i) {
+    columns.push_back(ParseType(std::get<std::string>(ValueAt(*types->column(i), 0)), names[i]));
+  }
+  return columns;
 }
 
 /// The columns come from every row, not from a sample, and objects never become maps.
@@ -117,7 +164,15 @@ void ConfigureJson(Engine& engine, Reader& reader) {
                             {"map_inference_threshold", "-1"},
                             {"field_appearance_threshold", "0"}});
   std::vector<std::string> columns;
-  for (const auto& [name, type] : engine.JsonColumns(sniffer.All())) {
+  const auto types = engine.JsonColumns(sniffer.All());
+  for (const auto& [name, type] : types) {
+    // Beside `id`, DuckDB calls the key `ID` "ID_1", and would find no values under that name.
+    const std::string key = name.ends_with("_1") ? name.substr(0, name.size() - 2) : name;
+    const auto clashes = [&](const auto& other) { return EqualsIgnoreCase(other.first, key); };
+    if (!types.contains(key) && std::ranges::any_of(types, clashes)) {
+      Fail(ErrorKind::kInvalid, "{} spells the key {} in more than one letter case",
+           reader.files.front(), key);
+    }
     columns.push_back(QuoteString(name) + ": " + QuoteString(type));
   }
   reader.arguments.erase("union_by_name");
@@ -125,10 +180,10 @@ void ConfigureJson(Engine& engine, Reader& reader) {
 }
 
 /// Declared columns match a CSV file's by position, and others by name.
-std::string SelectDeclared(const DataSource& source, const Reader& reader) {
+std::string SelectDeclared(const std::vector<FieldPtr>& columns, const Reader& reader) {
   std::vector<std::string> names;
   std::vector<std::string> values;
-  for (const FieldPtr& column : source.columns) {
+  for (const FieldPtr& column : columns) {
     const std::string name = Backticked(column->name());
     names.push_back(name);
     values.push_back(fmt::format("CAST(f.{0} AS {1}) AS {0}", name, SqlTypeName(*column)));
@@ -172,7 +227,10 @@ Relation ReadPlainFiles(const Context& context, const DataSource& source) {
   if (reader.files.size() > 1 || IsPattern(path)) reader.arguments["union_by_name"] = "true";
   if (format == "csv") ConfigureCsv(*context.engine, source, reader);
   if (format == "json") ConfigureJson(*context.engine, reader);
-  if (!source.columns.empty()) return Subquery{SelectDeclared(source, reader)};
+  if (!source.columns.empty()) return Subquery{SelectDeclared(source.columns, reader)};
+  if (GetBoolOption(source.options, "inferschema", false)) {
+    return Subquery{SelectDeclared(InferCsvColumns(*context.engine, reader), reader)};
+  }
   return Subquery{fmt::format("SELECT *{} FROM {}", partitioned ? ExceptFolderColumns(path) : "",
                               reader.Text())};
 }

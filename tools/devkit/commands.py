@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shutil
 import subprocess
 import sys
 from collections.abc import Callable
@@ -25,6 +26,13 @@ def _run(arguments: list[str]) -> int:
     os.execv(program, [program, *arguments])
 
 
+def _keep_temporary_files_in_memory() -> None:
+    """On a disk, the tests' many small commits spend most of their time in fsync."""
+    memory = "/dev/shm"
+    if os.access(memory, os.W_OK) and shutil.disk_usage(memory).free > 2 << 30:
+        os.environ.setdefault("TMPDIR", memory)
+
+
 def _run_gtest(program: Path) -> bool:
     """Shares the program's tests out among the cores."""
     print(program.name, flush=True)
@@ -43,6 +51,7 @@ def _run_gtest(program: Path) -> bool:
 def _test(arguments: list[str]) -> int:
     """[PYTEST_ARG...]  build and run all tests, or only the pytest tests that the arguments pick"""
     failed = False
+    _keep_temporary_files_in_memory()
     if arguments:
         build()
     else:

@@ -53,6 +53,7 @@ class Spark:
         with launch.connect() as connection:
             self._stream = connection.makefile("rwb")
         self._warehouse = warehouse
+        self._log_folder = launch.folder
         pickle.dump(str(warehouse), self._stream)
 
     def close(self) -> None:
@@ -69,9 +70,12 @@ class Spark:
         plain values, or a DataFrame, which arrives as column names and rows.
         """
         source = textwrap.dedent(inspect.getsource(function))
-        pickle.dump((source, function.__name__, arguments), self._stream)
-        self._stream.flush()
-        succeeded, result = pickle.load(self._stream)
+        try:
+            pickle.dump((source, function.__name__, arguments), self._stream)
+            self._stream.flush()
+            succeeded, result = pickle.load(self._stream)
+        except (EOFError, ConnectionError) as error:
+            raise RuntimeError(f"Spark has exited; its log is in {self._log_folder}") from error
         if not succeeded:
             raise SparkError(_without_deep_frames(result))
         return result

@@ -61,6 +61,7 @@ class Server(socketserver.ThreadingUnixStreamServer):
         super().__init__(path, Connection)
         self.path = path
         self.spark = spark
+        self.jvm = spark.sparkContext._gateway.proc
         self.connections: set[Connection] = set()
         self.last_used = time.monotonic()
         self.lock = threading.Lock()
@@ -91,14 +92,16 @@ class Server(socketserver.ThreadingUnixStreamServer):
         elif time.monotonic() - self.last_used > IDLE_SECONDS:
             self.stop()
 
+    def exit_with_jvm(self) -> None:
+        """Without this process's socket, the next client starts a new server."""
+        self.jvm.wait()
+        with contextlib.suppress(FileNotFoundError):
+            os.unlink(self.path)
+        os._exit(0)
+
     def stop(self) -> None:
-        with self.lock:
-            with contextlib.suppress(FileNotFoundError):
-                os.unlink(self.path)
-            jvm = self.spark.sparkContext._gateway.proc
-            jvm.kill()
-            jvm.wait()
-            os._exit(0)
+        self.jvm.kill()
+        self.exit_with_jvm()
 
 
 class Connection(socketserver.StreamRequestHandler):
@@ -132,6 +135,7 @@ def main(path: str, settings: str) -> None:
     for key, value in json.loads(settings).items():
         builder = builder.config(key, value)
     server = Server(path, builder.getOrCreate())
+    threading.Thread(target=server.exit_with_jvm).start()
     while True:
         server.handle_request()
 

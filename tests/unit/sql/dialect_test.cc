@@ -224,7 +224,7 @@ TEST_F(DialectTest, StoresAsSparkAssigns) {
   EXPECT_EQ(Store("'2020-1-2 03:00:00+01'", "TIMESTAMP"), "timestamp 2020-01-02 02:00:00");
   EXPECT_EQ(Store("TIMESTAMP '2020-01-02 03:00:00'", "DATE"), "date 2020-01-02");
   EXPECT_EQ(Store("NULL", "ARRAY<DATE>"), "array<date>");
-  EXPECT_EQ(Store("array('é', 'ab   ')", "ARRAY<CHAR(3)>"), "array<string> [é  , ab ]");
+  EXPECT_EQ(Store("array('é', 'ab   ')", "ARRAY<CHAR(3)>"), "array<string> [é, ab ]");
   EXPECT_EQ(Store("map(1, array(1.9))", "MAP<STRING, ARRAY<INT>>"),
             "map<string,array<int>> {1 -> [1]}");
 }

@@ -58,6 +58,17 @@ bool IsStorable(const LogicalType& source, const LogicalType& target) {
          (source.IsTemporal() && source.id() != Id::INTERVAL && target.IsTemporal());
 }
 
+/// Spark reads a few words as dates, but only in a constant.
+void RefuseSpecialDate(Context& context, const duckdb::Expression& text) {
+  const auto constant = ConstantOf(context, text);
+  const std::string word = constant ? ToLower(Trim(constant->ToString())) : "";
+  if (word == "epoch" || word == "now" || word == "today" || word == "tomorrow" ||
+      word == "yesterday") {
+    Fail(ErrorKind::kUnsupported, "'{}' is not supported as a date; use current_date() or now()",
+         word);
+  }
+}
+
 Bound ConvertAtom(const Conversion& how, Bound value, const LogicalType& target,
                   const std::string& type) {
   Context& context = how.context;
@@ -68,6 +79,7 @@ Bound ConvertAtom(const Conversion& how, Bound value, const LogicalType& target,
   if (source == target || IsUntypedNull(source)) return DuckCast(context, std::move(value), target);
   if (how.IsStore() && !IsStorable(source, target)) how.Refuse(source, type);
   if (IsString(target)) return apply("string_of");
+  if (IsString(source) && target.IsTemporal()) RefuseSpecialDate(context, *value);
   if (target.id() == Id::TIMESTAMP_TZ) {
     if (!IsString(source)) return apply("instant");
     return BindSpark(context, "instant_of_string", ListOf(std::move(value), how.Failure(type)));
@@ -165,8 +177,7 @@ Bound Convert(const Conversion& how, Bound value, const arrow::Field& field) {
   if (!limit || !how.IsStore()) return value;
   return BindDuck(
       how.context, "lakelet_fit",
-      ListOf(std::move(value), MakeConstant(duckdb::Value::INTEGER(*limit)),
-             MakeConstant(duckdb::Value::BOOLEAN(type.starts_with("CHAR"))), how.Failure(type)));
+      ListOf(std::move(value), MakeConstant(duckdb::Value::INTEGER(*limit)), how.Failure(type)));
 }
 
 /// The type with tuples in place of its structs.

@@ -61,12 +61,12 @@ bool HasLongerCapital(char32_t c) {
 
 }  // namespace
 
-std::string FitLength(std::string_view text, int32_t limit, bool pad, std::string_view failure) {
-  std::string kept(text.substr(0, BytesOf(text, limit)));
+std::string_view FitLength(std::string_view text, int32_t limit, std::string_view failure) {
+  const std::string_view kept = text.substr(0, BytesOf(text, limit));
   if (text.find_first_not_of(' ', kept.size()) != std::string::npos) {
     Fail(ErrorKind::kInvalid, "The value '{}' is too long and {}", text, failure);
   }
-  if (pad) kept.append(limit - CountCharacters(kept), ' ');
+
   return kept;
 }
 

@@ -6,9 +6,10 @@
 
 namespace lakelet::sql {
 
-/// The value that a VARCHAR(limit) column, or with `pad` a CHAR(limit) column, stores. Spaces at
-/// the end give way; otherwise text that is too long is an error whose message `failure` ends.
-std::string FitLength(std::string_view text, int32_t limit, bool pad, std::string_view failure);
+/// The value that a CHAR(limit) or VARCHAR(limit) column stores. Spaces at the end give way;
+/// otherwise text that is too long is an error whose message `failure` ends. Short text is not
+/// padded: Spark with Hudi 1.2.1 does not pad, and compares these columns as plain strings.
+std::string_view FitLength(std::string_view text, int32_t limit, std::string_view failure);
 
 /// Nothing if any of them is NULL.
 std::optional<std::string> Concatenate(const TextList& texts);

@@ -17,6 +17,9 @@ constexpr auto kRules = std::to_array<RuleText>({
      "agg.count(CASE WHEN spark.none_null($1, $2, $*) THEN row($1, $2, $*) END)"},
     {"none_null(value)", "$1 IS NOT NULL"},
     {"none_null(value, value...)", "$1 IS NOT NULL AND spark.none_null($*)"},
+    // In a PIVOT, a value without rows has no count.
+    {"pivot_count(any)", "CAST(agg.sum(CAST($1 IS NOT NULL AS INTEGER)) AS BIGINT)"},
+    {"pivot_count_star()", "CAST(agg.sum(1) AS BIGINT)"},
     {"count_if(any)", "agg.count(CASE WHEN $1 THEN 1 END)"},
     {"approx_count_distinct(any, any...)", "agg.count(DISTINCT $1)"},
     {"every(any)", "agg.bool_and($1)"},

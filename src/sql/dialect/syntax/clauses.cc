@@ -74,6 +74,8 @@ void EditValues(EditedQuery& query, size_t at) {
       query.InsertBefore(first, "(");
       query.InsertAfter(at - 1, ")");
     }
+    // Tells these commas from those between tables.
+    if (query[at].Is(",")) query.Replace(at, ",");
   } while (query[at].Is(","));
 }
 
@@ -133,8 +135,18 @@ void EditGroupBy(EditedQuery& query, size_t at) {
   }
 }
 
+/// In Spark, `a, b JOIN c` joins c to both; in DuckDB, to b alone.
+void EditCommasBefore(EditedQuery& query, size_t join) {
+  for (size_t at = join - 1; at < join && query.Depth(at) >= query.Depth(join); --at) {
+    if (query.Depth(at) > query.Depth(join) || query.IsReplaced(at)) continue;
+    if (query.IsAny(at, {"from", "join"})) return;
+    if (query[at].Is(",")) query.Replace(at, "CROSS JOIN");
+  }
+}
+
 /// Spark's join needs no condition.
 void EditJoin(EditedQuery& query, size_t at) {
+  EditCommasBefore(query, at);
   if (query.IsAny(at - 1, {"cross", "positional"})) return;
   for (size_t back = 1; back <= 3; ++back) {
     if (query[at - back].Is("natural")) return;

@@ -64,14 +64,6 @@ void Substitute(Parsed& expression, std::vector<duckdb::Identifier> names,
   }
 }
 
-void AddCondition(Parsed& filter, Parsed condition) {
-  if (!condition) return;
-  filter =
-      filter ? duckdb::make_uniq<duckdb::ConjunctionExpression>(
-                   duckdb::ExpressionType::CONJUNCTION_AND, std::move(filter), std::move(condition))
-             : std::move(condition);
-}
-
 /// `aggregate`, with the DISTINCT, FILTER, ORDER BY and OVER of `call`.
 template <typename Call>
 Parsed Inherit(FunctionExpression& aggregate, const Call& call) {

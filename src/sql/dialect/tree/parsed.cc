@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include <duckdb/parser/expression/conjunction_expression.hpp>
 #include <duckdb/parser/expression/constant_expression.hpp>
 #include <duckdb/parser/expression/function_expression.hpp>
 #include <duckdb/parser/expression/operator_expression.hpp>
@@ -61,6 +62,14 @@ Parsed MakeDuckCall(std::string_view name, ParsedList arguments) {
 Parsed MakeSparkCall(std::string_view name, ParsedList arguments) {
   arguments.insert(arguments.begin(), MakeText(std::string(name)));
   return MakeDuckCall(kCallFunction, std::move(arguments));
+}
+
+void AddCondition(Parsed& filter, Parsed condition) {
+  if (!condition) return;
+  filter =
+      filter ? duckdb::make_uniq<duckdb::ConjunctionExpression>(
+                   duckdb::ExpressionType::CONJUNCTION_AND, std::move(filter), std::move(condition))
+             : std::move(condition);
 }
 
 std::optional<std::string> TextOf(const duckdb::ParsedExpression& expression) {

@@ -35,6 +35,9 @@ Parsed MakeText(std::string text);
 Parsed MakeDuckCall(std::string_view name, ParsedList arguments);
 Parsed MakeSparkCall(std::string_view name, ParsedList arguments);
 
+/// Joins them with AND. Either may be null.
+void AddCondition(Parsed& filter, Parsed condition);
+
 /// The value of a string literal.
 std::optional<std::string> TextOf(const duckdb::ParsedExpression& expression);
 

@@ -51,6 +51,22 @@ bool Expands(const duckdb::ParsedExpression& expression) {
   return false;
 }
 
+/// Inside an ORDER BY expression, a name is a result column to Spark and a table's to DuckDB.
+void PreferAliases(duckdb::ParsedExpression& expression, const duckdb::SelectNode& select) {
+  const ExpressionClass kind = expression.GetExpressionClass();
+  const bool is_grouped = !select.groups.group_expressions.empty() ||
+                          select.aggregate_handling == duckdb::AggregateHandling::FORCE_AGGREGATES;
+  const bool may_aggregate = is_grouped && kind == ExpressionClass::FUNCTION &&
+                             !expression.Cast<duckdb::FunctionExpression>().IsOperator();
+  if (may_aggregate || kind == ExpressionClass::LAMBDA || kind == ExpressionClass::WINDOW) return;
+  for (Parsed& child : expression.ChildrenMutable()) PreferAliases(*child, select);
+  if (kind != ExpressionClass::COLUMN_REF) return;
+  auto& path = expression.Cast<duckdb::ColumnRefExpression>().ColumnNamesMutable();
+  const auto has_name = [&](const Parsed& item) { return item->GetAlias() == path[0]; };
+  if (path.size() == 1 && std::ranges::any_of(select.select_list, has_name))
+    path.insert(path.begin(), "alias");
+}
+
 class QueryTranslator {
  public:
   QueryTranslator(duckdb::Connection& connection, const EditedQuery& source,
@@ -106,6 +122,17 @@ class QueryTranslator {
     for (Parsed& group : select.groups.group_expressions) Expression(group);
     for (Parsed* clause : {&select.where_clause, &select.having, &select.qualify}) {
       Expression(*clause);
+    }
+    if (select.groups.grouping_sets.size() > 1) {
+      // Spark's ROLLUP and CUBE give no total for no rows.
+      AddCondition(select.having, ParseBody(*connection_.context, "count(*) > 0"));
+    }
+    for (auto& modifier : select.modifiers) {
+      if (modifier->type != duckdb::ResultModifierType::ORDER_MODIFIER) continue;
+      for (auto& order : modifier->Cast<duckdb::OrderModifier>().orders) {
+        if (order.expression->GetExpressionClass() != ExpressionClass::COLUMN_REF)
+          PreferAliases(*order.expression, select);
+      }
     }
   }
 
@@ -251,9 +278,17 @@ class QueryTranslator {
 
   void Pivot(duckdb::PivotRef& pivot) {
     From(pivot.source);
-    // DuckDB must find the aggregate itself at the top.
+    // DuckDB takes one aggregate for each column, and the usual rules may expand to several.
     for (Parsed& aggregate : pivot.aggregates) {
+      if (pivot.aggregates.size() > 1 && !aggregate->HasAlias())
+        aggregate->SetAlias(Identifier(ResultName(*aggregate)));
       for (Parsed& argument : aggregate->ChildrenMutable()) Expression(argument);
+      const Identifier alias = aggregate->GetAlias();
+      if (aggregate->GetExpressionClass() == ExpressionClass::FUNCTION &&
+          !aggregate->Cast<duckdb::FunctionExpression>().Distinct()) {
+        ExpandRule(*connection_.context, aggregate, "pivot_" + CalledName(*aggregate), 0);
+      }
+      aggregate->SetAlias(alias);
     }
     for (auto& column : pivot.pivots) {
       for (Parsed& expression : column.pivot_expressions) Expression(expression);

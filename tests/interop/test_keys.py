@@ -74,9 +74,7 @@ SHAPES = {
 
 
 def upsert(lakelet, table, ids, note):
-    """Partition columns come last in our column order, so the columns go by name."""
-    columns = "id, name, note, m, t, d, text, ms, s, p"
-    return lakelet.sql(f"INSERT INTO hudi.`{table}` ({columns}) {rows(ids, note)}")
+    return lakelet.sql(f"INSERT INTO hudi.`{table}` {rows(ids, note)}")
 
 
 # Where Hudi 0.15 spells or records something differently from 1.2.

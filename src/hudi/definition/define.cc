@@ -136,6 +136,15 @@ void CheckColumns(const TableDefinition& definition) {
   }
 }
 
+void MovePartitionColumnsLast(TableDefinition& definition) {
+  arrow::FieldVector fields = definition.schema->fields();
+  for (const std::string& name : definition.partition_columns) {
+    const auto column = std::ranges::find(fields, name, &arrow::Field::name);
+    if (column != fields.end()) std::rotate(column, column + 1, fields.end());
+  }
+  definition.schema = arrow::schema(std::move(fields));
+}
+
 /// Finds now what would fail the first write, or Spark's first read.
 void CheckPlacement(const TableState& table, const arrow::Schema& schema) {
   const TableConfig& config = table.config;
@@ -180,9 +189,9 @@ TableDefinition DefineTable(const Environment& environment, TableDefinition defi
   definition.ordering_columns = ResolveProperty(definition, kOrderingProperty);
   ResolvePartitioning(definition);
   CheckColumns(definition);
+  MovePartitionColumnsLast(definition);
   const TableState table =
       EmptyTable(environment, definition.location, NewTableProperties(definition));
-  definition.schema = LoadSchema(table).columns;
   CheckPlacement(table, *definition.schema);
   return definition;
 }

@@ -104,13 +104,10 @@ FieldPtr DroppedColumn(const TableState& table, const std::string& name) {
   return declared ? declared : arrow::field(name, arrow::utf8());
 }
 
-arrow::FieldVector PartitionColumnsLast(const TableState& table, arrow::FieldVector fields) {
+arrow::FieldVector WithDroppedColumns(const TableState& table, arrow::FieldVector fields) {
+  if (!GetBoolOption(table.config.properties, kDropPartitionColumnsKey, false)) return fields;
   for (const std::string& name : table.config.partition_fields) {
-    if (const auto position = FindField(fields, name)) {
-      std::rotate(fields.begin() + *position, fields.begin() + *position + 1, fields.end());
-    } else if (GetBoolOption(table.config.properties, kDropPartitionColumnsKey, false)) {
-      fields.push_back(DroppedColumn(table, name));
-    }
+    if (!FindField(fields, name)) fields.push_back(DroppedColumn(table, name));
   }
   return fields;
 }
@@ -173,7 +170,7 @@ TableSchema LoadSchema(const TableState& table, const std::optional<std::string>
       fields = avro::ToArrowSchema(*recorded->schema)->fields();
     }
   }
-  schema.columns = arrow::schema(PartitionColumnsLast(table, fields));
+  schema.columns = arrow::schema(WithDroppedColumns(table, fields));
   schema.visible = WithMetaFields(schema.columns->fields(), has_operation, version);
   schema.stored = WithMetaFields(fields, has_operation, version);
   return schema;

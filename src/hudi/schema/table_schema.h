@@ -18,12 +18,11 @@ inline constexpr std::string_view kCreateSchemaKey = "hoodie.table.create.schema
 /// A table's columns at one instant. A value; threads may share it. Fields carry ids if the table
 /// has a schema history. TINYINT and SMALLINT are int32 with a declared type.
 struct TableSchema {
-  /// What users write: no meta columns, and partition columns last, as Spark SQL has them.
+  /// What users write: no meta columns.
   SchemaPtr columns;
   /// What a snapshot shows: the meta columns, which are hidden, and then `columns`.
   SchemaPtr visible;
-  /// What new files hold: the meta columns, then the others in the order of `avro`. That is
-  /// `visible` unless the table drops its partition columns or has them elsewhere.
+  /// What new files hold: `visible`, without the partition columns if the table drops them.
   SchemaPtr stored;
   /// The Avro schema that commits record, without meta columns.
   std::string avro;

@@ -112,6 +112,10 @@ MergePolicy LoadMergePolicy(const TableState& table, const SchemaPtr& schema) {
   for (const std::string& name : ordering) {
     // Old writers record their default, `ts`, whether or not there is such a column.
     auto field = FindNamedField(*schema, name);
+    if (!field && !payload.ordering_fields.empty()) {
+      Fail(ErrorKind::kUnsupported, "table {} lacks the column {} that {} orders by",
+           table.base_path, name, payload.name);
+    }
     if (field && payload.event_time) policy.ordering.push_back(*std::move(field));
   }
 

@@ -128,6 +128,20 @@ void IncomingRows::Finish() {
   }
 }
 
+uint32_t IncomingRows::AddComputed(const arrow::RecordBatch& rows) {
+  std::vector<ArrayPtr> columns = rows.columns();
+  if (record_keys_ && record_key_column_) columns.push_back(record_keys_->Encode(rows));
+  columns.resize(staged_.pool.schema()->num_fields());
+  return staged_.pool.Add(columns);
+}
+
+BatchPtr IncomingRows::Take(std::span<const RowRef> rows) const {
+  const SchemaPtr& schema = reader_->schema().columns;
+  std::vector<ArrayPtr> columns(schema->num_fields());
+  for (int i = 0; i < schema->num_fields(); ++i) columns[i] = staged_.pool.Take(i, rows);
+  return arrow::RecordBatch::Make(schema, std::ssize(rows), std::move(columns));
+}
+
 BatchPtr IncomingRows::TakeNamed(const std::vector<std::string>& columns,
                                  std::span<const RowRef> rows) const {
   const arrow::Schema& schema = *staged_.pool.schema();

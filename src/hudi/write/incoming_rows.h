@@ -30,7 +30,7 @@ class IncomingRows {
   /// Thread-safe.
   void Add(const ChangeBatch& batch, BatchOrder order);
 
-  /// Ends the adding. The methods below need this, and are thread-safe.
+  /// Ends the adding. The methods below need this, and the const ones are thread-safe.
   void Finish();
 
   /// The upserts of each partition that has any rows, in order of arrival.
@@ -38,6 +38,12 @@ class IncomingRows {
   [[nodiscard]] std::vector<AddressedChange>& addressed() { return addressed_; }
   [[nodiscard]] int64_t row_bytes() const { return staged_.row_bytes; }
   [[nodiscard]] bool has_keys() const { return record_keys_.has_value(); }
+
+  /// Adds rows that were worked out from others, and returns their chunk. Not thread-safe.
+  uint32_t AddComputed(const arrow::RecordBatch& rows);
+
+  /// The table's columns of these rows.
+  [[nodiscard]] BatchPtr Take(std::span<const RowRef> rows) const;
 
   /// In the form of MatchKeys.
   [[nodiscard]] ArrayPtr KeysOf(std::span<const RowRef> rows) const;

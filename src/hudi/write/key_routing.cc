@@ -5,6 +5,7 @@
 #include <arrow/array.h>
 
 #include "base/parallel.h"
+#include "hudi/write/gap_filler.h"
 #include "hudi/write/insert_placement.h"
 
 namespace lakelet::hudi {
@@ -22,15 +23,18 @@ struct Stored {
   /// The incoming row loses to a live row, or only to a version that is dead.
   bool live_wins = false;
   bool dead_wins = false;
+  /// The edit by which this statement removes the row that was live.
+  RowEdit* removal = nullptr;
 };
 
 class DomainRouter {
  public:
-  DomainRouter(const KeyRouting& routing, const IncomingRows& incoming, Routes& routes)
+  DomainRouter(const KeyRouting& routing, IncomingRows& incoming, Routes& routes)
       : routing_(routing),
         incoming_(incoming),
         routes_(routes),
-        policy_(routing.snapshot->reader().policy()) {}
+        policy_(routing.snapshot->reader().policy()),
+        gaps_(*routing.snapshot, incoming) {}
 
   void Route(const Domain& domain) {
     for (const auto& [partition, rows] : domain) {
@@ -85,7 +89,9 @@ class DomainRouter {
       if (!ordering) ordering = incoming_.OrderingOf(BatchOrdering(), rows_);
       const auto newer = ordering->CompareRow(row, *ordering, best);
       const bool later = rows_[row] > rows_[best];
-      if (newer > 0 || (newer == 0 && later != policy_.older_wins_ties)) best = row;
+      const bool wins = newer > 0 || (newer == 0 && later != policy_.older_wins_ties);
+      if (policy_.is_unset) gaps_.MeetIncoming(kept - 1, rows_[best], rows_[row], wins);
+      if (wins) best = row;
       ++counts_.skipped;
     }
     const auto permute = [&](auto& values) {
@@ -128,14 +134,16 @@ class DomainRouter {
     for (const std::string& partition : partitions) {
       for (const FileSlice& slice : routing_.Slices(partition)) slices.push_back(&slice);
     }
-    if (slices.empty()) return;
+    if (slices.empty()) return gaps_.Finish(rows_);
     KeyIndex keys;
     keys.Add(incoming_.KeysOf(rows_));
     const Ordering ordering = incoming_.OrderingOf(policy_.ordering, rows_);
     std::vector<std::vector<Stored>> found(slices.size());
     ParallelFor(slices.size(), [&](size_t i) { found[i] = Search(*slices[i], keys, ordering); });
 
-    for (size_t i = 0; i < slices.size(); ++i) MeetOwnRemovals(*slices[i], found[i]);
+    for (size_t i = 0; i < slices.size(); ++i) ForgetOwnRemovals(*slices[i], found[i]);
+    for (size_t i = 0; policy_.is_unset && i < slices.size(); ++i) FillGaps(*slices[i], found[i]);
+    gaps_.Finish(rows_);
     for (const auto& in_slice : found) {
       for (const Stored& stored : in_slice) {
         if (!stored.live) continue;
@@ -145,28 +153,48 @@ class DomainRouter {
         if (stored.live_wins) settled_[stored.key] = true;
       }
     }
+    for (size_t i = 0; i < slices.size(); ++i) ReplaceOwnRemovals(*slices[i], found[i]);
     for (size_t i = 0; i < slices.size(); ++i) EditLiveRows(*slices[i], found[i]);
     for (size_t i = 0; i < slices.size(); ++i) ReviveDeletedKeys(*slices[i], found[i]);
   }
 
-  /// A row that the same statement deletes or moves away no longer holds its key. Where the key
-  /// comes back to the same partition, the two changes become one replacement.
-  void MeetOwnRemovals(const FileSlice& slice, std::vector<Stored>& found) {
+  /// A row that the same statement deletes or moves away no longer holds its key.
+  void ForgetOwnRemovals(const FileSlice& slice, std::vector<Stored>& found) {
     GroupWrite* write = routes_.Find(slice);
     if (write == nullptr) return;
     for (Stored& stored : found) {
       if (!stored.live) continue;
       const auto edit = std::ranges::lower_bound(write->edits, *stored.live, {}, &RowEdit::place);
       if (edit == write->edits.end() || edit->place != stored.live || !edit->removes) continue;
-      if (*partitions_[stored.key] == slice.partition && !deletes_.Contains(stored.key) &&
-          !settled_[stored.key]) {
-        edit->removes = false;
-        edit->row = rows_[stored.key];
-        write->rewrites |= stored.live_wins || policy_.is_unset != nullptr;
-        SettleInsert(stored.key);
-      }
-      stored = {stored.key};
+      stored.removal = &*edit;
+      stored.live.reset();
     }
+  }
+
+  /// Where such a key comes back to the same partition, the two changes become one replacement.
+  void ReplaceOwnRemovals(const FileSlice& slice, const std::vector<Stored>& found) {
+    for (const Stored& stored : found) {
+      const uint32_t key = stored.key;
+      if (stored.removal == nullptr || settled_[key] || deletes_.Contains(key) ||
+          *partitions_[key] != slice.partition) {
+        continue;
+      }
+      stored.removal->removes = false;
+      stored.removal->row = rows_[key];
+      routes_.For(slice).rewrites |= stored.live_wins || policy_.is_unset != nullptr;
+      SettleInsert(key);
+    }
+  }
+
+  /// Even a row that loses is then written, as it may fill gaps of the stored one.
+  void FillGaps(const FileSlice& slice, std::vector<Stored>& found) {
+    std::vector<GapFiller::StoredRow> rows;
+    for (Stored& stored : found) {
+      if (!stored.live || deletes_.Contains(stored.key) || IsMoved(stored.key)) continue;
+      rows.push_back({stored.key, rows_[stored.key], *stored.live, stored.live_wins});
+      stored.live_wins = false;
+    }
+    gaps_.MeetStored(slice, rows);
   }
 
   void EditLiveRows(const FileSlice& slice, const std::vector<Stored>& found) {
@@ -196,7 +224,7 @@ class DomainRouter {
     GroupWrite& write = routes_.For(slice);
     for (const Stored& stored : found) {
       const uint32_t key = stored.key;
-      if (stored.live || settled_[key] || deletes_.Contains(key) ||
+      if (stored.live || stored.removal != nullptr || settled_[key] || deletes_.Contains(key) ||
           *partitions_[key] != slice.partition || (stored.rows_in_base == 0 && !bucketed)) {
         continue;
       }
@@ -244,6 +272,7 @@ class DomainRouter {
   /// Whether the row needs no new place.
   std::vector<bool> settled_;
   CommitResult counts_;
+  GapFiller gaps_;
 };
 
 }  // namespace
@@ -259,9 +288,12 @@ void RouteKeys(const KeyRouting& routing, IncomingRows& incoming, Routes& routes
     if (domains.empty() || !routing.index.global) domains.emplace_back();
     domains.back().emplace_back(&partition, std::move(rows));
   }
-  ParallelFor(domains.size(), [&](size_t i) {
+  const auto route = [&](size_t i) {
     DomainRouter(routing, incoming, routes).Route(std::exchange(domains[i], {}));
-  });
+  };
+  if (!routing.snapshot->reader().policy().is_unset) return ParallelFor(domains.size(), route);
+  // Filling gaps adds to the incoming rows.
+  for (size_t i = 0; i < domains.size(); ++i) route(i);
 }
 
 }  // namespace lakelet::hudi

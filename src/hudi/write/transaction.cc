@@ -12,6 +12,7 @@
 #include "hudi/definition/definition.h"
 #include "hudi/services/after_commit.h"
 #include "hudi/write/address_routing.h"
+#include "hudi/write/compaction.h"
 #include "hudi/write/group_writer.h"
 #include "hudi/write/key_routing.h"
 #include "hudi/write/key_spelling.h"
@@ -48,18 +49,28 @@ std::string OperationName(const TableState& table, const WriteOptions& options) 
   return table.config.key_fields.empty() ? "INSERT" : "UPSERT";
 }
 
-void RequireNoPlanInTheWay(const TableState& table, const FileSlice& slice, bool rewrites) {
-  if (slice.pending_plan == PendingPlan::kClustering) {
-    Fail(ErrorKind::kInvalid,
-         "file group {} in partition '{}' of table {} awaits the clustering {}; CALL "
-         "run_clustering first",
-         slice.file_id, slice.partition, table.config.name, slice.pending_instant);
-  }
-  if (slice.pending_plan == PendingPlan::kCompaction && rewrites) {
-    Fail(ErrorKind::kInvalid,
-         "this change must rewrite file group {} of table {}, which awaits the compaction {}; RUN "
-         "COMPACTION first",
-         slice.file_id, table.config.name, slice.pending_instant);
+void RequireNoClustering(const TableState& table, const FileSlice& slice) {
+  if (slice.pending_plan != PendingPlan::kClustering) return;
+  Fail(ErrorKind::kInvalid,
+       "file group {} in partition '{}' of table {} awaits the clustering {}; CALL run_clustering "
+       "first",
+       slice.file_id, slice.partition, table.config.name, slice.pending_instant);
+}
+
+/// Executes the compaction at `time`, or waits for the process that is executing it.
+void FinishCompaction(const Environment& environment, const std::string& base_path,
+                      const std::string& time) {
+  while (true) {
+    const TableState table = LoadTable(environment, base_path);
+    const Instant* plan = table.timeline.Find(time);
+    if (plan == nullptr || plan->completed()) return;
+    try {
+      ExecuteCompaction(table, *plan, nullptr);
+    } catch (const Error& error) {
+      if (error.kind() != ErrorKind::kConflict) throw;
+      environment.CheckCancelled();
+      environment.clock->Sleep(std::chrono::milliseconds(50));
+    }
   }
 }
 
@@ -91,7 +102,7 @@ class HudiTransaction final : public Transaction {
     std::vector<GroupWrite> writes = routes.Finish();
     for (GroupWrite& write : writes) {
       write.rewrites |= table().config.type == TableType::kCopyOnWrite;
-      if (write.slice != nullptr) RequireNoPlanInTheWay(table(), *write.slice, write.rewrites);
+      if (write.slice != nullptr) RequireNoPlanInTheWay(*write.slice, write.rewrites);
     }
     CommitResult result = routes.counts();
     // A statement of a batch is recorded even if it changes nothing: on a retry it might.
@@ -124,6 +135,16 @@ class HudiTransaction final : public Transaction {
   }
 
   [[nodiscard]] const TableState& table() const { return snapshot_->reader().table(); }
+
+  /// A group that awaits compaction takes only logs, so a rewrite has to come after it.
+  void RequireNoPlanInTheWay(const FileSlice& slice, bool rewrites) {
+    RequireNoClustering(table(), slice);
+    if (!rewrites || slice.pending_plan != PendingPlan::kCompaction) return;
+    lock_.reset();
+    FinishCompaction(table().environment, table().base_path, slice.pending_instant);
+    Fail(ErrorKind::kConflict, "file group {} of table {} has been compacted meanwhile",
+         slice.file_id, table().base_path);
+  }
 
   [[nodiscard]] std::set<std::string> ReplacedPartitions() {
     std::set<std::string> replaced;
@@ -158,7 +179,7 @@ class HudiTransaction final : public Transaction {
     for (const std::string& partition : routing.replaced) {
       scope.partitions.insert(partition);
       for (const FileSlice& slice : snapshot_->view().Slices(partition)) {
-        RequireNoPlanInTheWay(table(), slice, /*rewrites=*/false);
+        RequireNoClustering(table(), slice);
         metadata.replaced[partition].push_back(slice.file_id);
       }
     }

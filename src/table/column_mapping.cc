@@ -76,9 +76,9 @@ ArrayPtr ToTableColumn(const FileLayout& layout, int column, ArrayPtr values,
   if (layout.trust_table_millis && ContainsMillis(*written->type())) {
     values = Unwrap(values->View(RelabelMillis(values->type(), written->type())));
   }
-  values = Conform(values, *stored->WithType(values->type()), *written);
+  values = Conform(values, *stored->WithType(values->type()), *written, layout.restore);
   const FieldPtr& field = layout.table->field(column);
-  return written == field ? values : Conform(values, *written, *field);
+  return written == field ? values : Conform(values, *written, *field, layout.evolve);
 }
 
 }  // namespace lakelet

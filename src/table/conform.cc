@@ -18,8 +18,18 @@ namespace {
 using arrow::Type;
 using DataPtr = std::shared_ptr<arrow::ArrayData>;
 
+/// Where in a column the values are, and what converts them first.
+struct Site {
+  std::string path;
+  const Conversion* conversion;
+
+  [[nodiscard]] Site Inside(const std::string& name) const {
+    return {path + "." + name, conversion};
+  }
+};
+
 DataPtr ConformData(const DataPtr& data, const arrow::Field& from, const arrow::Field& to,
-                    const std::string& path);
+                    const Site& site);
 
 DataPtr Nulls(const TypePtr& type, int64_t rows) {
   return Unwrap(arrow::MakeArrayOfNull(type, rows))->data();
@@ -46,12 +56,12 @@ std::optional<int> FindMember(const arrow::FieldVector& members, const arrow::Fi
 }
 
 DataPtr ConformStruct(const arrow::ArrayData& data, const arrow::DataType& from, const TypePtr& to,
-                      const std::string& path) {
+                      const Site& site) {
   std::vector<DataPtr> children;
   for (const FieldPtr& member : to->fields()) {
     const auto source = FindMember(from.fields(), *member);
     children.push_back(source ? ConformData(data.child_data[*source], *from.field(*source), *member,
-                                            path + "." + member->name())
+                                            site.Inside(member->name()))
                               : Nulls(member->type(), data.offset + data.length));
   }
   return WithChildren(data, to, std::move(children));
@@ -60,7 +70,7 @@ DataPtr ConformStruct(const arrow::ArrayData& data, const arrow::DataType& from,
 /// Parquet's two-level lists leave it open whether a group of one field is the element or only
 /// wraps it, and writers have disagreed. The table's type settles it.
 DataPtr ConformElements(const DataPtr& data, const FieldPtr& from, const arrow::Field& to,
-                        const std::string& path) {
+                        const Site& site) {
   const auto is_single = [](const arrow::DataType& type) {
     return type.id() == Type::STRUCT && type.num_fields() == 1;
   };
@@ -71,24 +81,24 @@ DataPtr ConformElements(const DataPtr& data, const FieldPtr& from, const arrow::
                               !FindField(to.type()->fields(), inner.name());
     if (!to_struct || wraps_struct) {
       return ConformData(Unwrap(arrow::StructArray(data).GetFlattenedField(0))->data(), inner, to,
-                         path);
+                         site);
     }
   } else if (is_single(*to.type()) && from->type()->id() != Type::STRUCT) {
     return arrow::ArrayData::Make(to.type(), data->length, {nullptr},
-                                  {ConformData(data, *from, *to.type()->field(0), path)}, 0);
+                                  {ConformData(data, *from, *to.type()->field(0), site)}, 0);
   }
-  return ConformData(data, *from, to, path);
+  return ConformData(data, *from, to, site);
 }
 
 /// Keys and values go by position, since files name them in several ways.
 DataPtr ConformMap(const arrow::ArrayData& data, const arrow::DataType& from_entry,
-                   const TypePtr& to, const std::string& path) {
+                   const TypePtr& to, const Site& site) {
   const arrow::ArrayData& entries = *data.child_data[0];
   const TypePtr& to_entry = to->field(0)->type();
   std::vector<DataPtr> parts;
   for (int i = 0; i < 2; ++i) {
     parts.push_back(ConformData(entries.child_data[i], *from_entry.field(i), *to_entry->field(i),
-                                path + (i == 0 ? ".key" : ".value")));
+                                site.Inside(i == 0 ? "key" : "value")));
   }
   return WithChildren(data, to, {WithChildren(entries, to_entry, std::move(parts))});
 }
@@ -145,21 +155,21 @@ DataPtr PackVectors(const DataPtr& data, const TypePtr& to, const std::string& p
 }
 
 DataPtr ConformData(const DataPtr& data, const arrow::Field& from, const arrow::Field& to,
-                    const std::string& path) {
+                    const Site& site) {
   const arrow::DataType& source = *from.type();
   const TypePtr& target = to.type();
   if (source.id() == Type::NA) return Nulls(target, data->length);
   if (source.id() == Type::STRUCT && target->id() == Type::STRUCT) {
-    return ConformStruct(*data, source, target, path);
+    return ConformStruct(*data, source, target, site);
   }
   if (source.id() == Type::LIST && target->id() == Type::LIST) {
     return WithChildren(*data, target,
                         {ConformElements(data->child_data[0], source.field(0), *target->field(0),
-                                         path + ".element")});
+                                         site.Inside("element"))});
   }
   if ((source.id() == Type::MAP || source.id() == Type::LIST) && target->id() == Type::MAP &&
       source.field(0)->type()->num_fields() == 2) {
-    return ConformMap(*data, *source.field(0)->type(), target, path);
+    return ConformMap(*data, *source.field(0)->type(), target, site);
   }
   if (source.id() == Type::FIXED_SIZE_BINARY && VectorElementBytes(*target) > 0 &&
       source.byte_width() % VectorElementBytes(*target) == 0) {
@@ -167,17 +177,21 @@ DataPtr ConformData(const DataPtr& data, const arrow::Field& from, const arrow::
   }
   if (target->id() == Type::FIXED_SIZE_BINARY && VectorElementBytes(source) > 0 &&
       target->byte_width() % VectorElementBytes(source) == 0) {
-    return PackVectors(data, target, path);
+    return PackVectors(data, target, site.path);
   }
-  if (data->type->Equals(*target)) return data;
   try {
+    if (*site.conversion && source.num_fields() == 0) {
+      if (const ArrayPtr result = (*site.conversion)(arrow::MakeArray(data), from, to))
+        return result->data();
+    }
+    if (data->type->Equals(*target)) return data;
     if (const ArrayPtr result = Promote(arrow::MakeArray(data), target)) return result->data();
   } catch (const Error& error) {
-    Fail(error.kind(), "column {} cannot be converted from {} to {}: {}", path, SqlTypeName(from),
-         SqlTypeName(to), error.what());
+    Fail(error.kind(), "column {} cannot be converted from {} to {}: {}", site.path,
+         SqlTypeName(from), SqlTypeName(to), error.what());
   }
   if (data->GetNullCount() == data->length) return Nulls(target, data->length);
-  Fail(ErrorKind::kUnsupported, "column {} cannot be converted from {} to {}", path,
+  Fail(ErrorKind::kUnsupported, "column {} cannot be converted from {} to {}", site.path,
        SqlTypeName(from), SqlTypeName(to));
 }
 
@@ -207,8 +221,9 @@ void CheckNulls(const ArrayPtr& column, const arrow::Field& field, int64_t inher
 
 }  // namespace
 
-ArrayPtr Conform(const ArrayPtr& column, const arrow::Field& from, const arrow::Field& to) {
-  const DataPtr data = ConformData(column->data(), from, to, to.name());
+ArrayPtr Conform(const ArrayPtr& column, const arrow::Field& from, const arrow::Field& to,
+                 const Conversion& conversion) {
+  const DataPtr data = ConformData(column->data(), from, to, {to.name(), &conversion});
   return data == column->data() ? column : arrow::MakeArray(data);
 }
 

@@ -8,6 +8,7 @@
 #include <string>
 
 #include "codec/column_file.h"
+#include "table/conform.h"
 #include "table/row_source.h"
 
 namespace lakelet {
@@ -22,6 +23,10 @@ struct FileLayout {
   std::map<int, Value> constants;
   /// Timestamps that the file labels as microseconds are milliseconds where the table says so.
   bool trust_table_millis = false;
+  /// From stored values to those of `written`. Not applied where a file is read directly.
+  Conversion restore;
+  /// From the types of `written` to those of `table`.
+  Conversion evolve;
 };
 
 /// `open` is called at most once, on first use. Its errors are made to name `path`.

@@ -40,6 +40,24 @@ ArrayPtr Widen(const arrow::Array& column) {
   return IntegerKeys({values, values + column.length()});
 }
 
+/// Merges if the entries are a few sorted runs, as those of sorted files are.
+template <typename Entry, typename Less>
+void SortRuns(std::vector<Entry>& entries, const Less& less) {
+  constexpr size_t kFewRuns = 64;
+  std::vector bounds = {entries.begin()};
+  while (bounds.back() != entries.end()) {
+    if (bounds.size() > kFewRuns) return std::sort(entries.begin(), entries.end(), less);
+    bounds.push_back(std::is_sorted_until(bounds.back(), entries.end(), less));
+  }
+  const size_t runs = bounds.size() - 1;
+  for (size_t width = 1; width < runs; width *= 2) {
+    for (size_t run = 0; run + width < runs; run += 2 * width) {
+      std::inplace_merge(bounds[run], bounds[run + width],
+                         bounds[std::min(run + (2 * width), runs)], less);
+    }
+  }
+}
+
 }  // namespace
 
 template <typename Key>
@@ -179,7 +197,7 @@ std::vector<uint32_t> SortKeys(const arrow::Array& keys) {
         entries.emplace_back(__builtin_bswap64(start), row);
       }
     }
-    std::ranges::sort(entries, [&](const auto& a, const auto& b) {
+    SortRuns(entries, [&](const auto& a, const auto& b) {
       if (a.first != b.first) return a.first < b.first;
       return std::pair(key(a.second), a.second) < std::pair(key(b.second), b.second);
     });

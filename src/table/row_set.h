@@ -57,6 +57,19 @@ class RowSet {
     return rows;
   }
 
+  /// The members among `first` .. `first + count - 1`, numbered from 0.
+  [[nodiscard]] RowSet Slice(int64_t first, int64_t count) const {
+    RowSet slice;
+    const int64_t end = std::min(first + count, std::ssize(words_) * 64);
+    for (int64_t row = first; row < end; row = (row | 63) + 1) {
+      for (uint64_t bits = words_[row / 64] >> (row % 64); bits != 0; bits &= bits - 1) {
+        if (const int64_t member = row + std::countr_zero(bits); member < end)
+          slice.Add(member - first);
+      }
+    }
+    return slice;
+  }
+
  private:
   std::vector<uint64_t> words_;
 };

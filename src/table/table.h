@@ -45,6 +45,8 @@ struct ReadOptions {
 
   View view = View::kSnapshot;
   std::optional<std::string> as_of;
+  /// It followed TIMESTAMP AS OF, so it is no tag even if one has that name.
+  bool as_of_is_time = false;
   std::string begin;
   std::optional<std::string> end;
 };
@@ -65,6 +67,11 @@ class Table {
 
   /// Throws Error (kNotFound) for history that is no longer whole.
   [[nodiscard]] virtual SnapshotPtr Read(const ReadOptions& options) const = 0;
+
+  /// What `table$name` stands for, such as a branch or a system table. Null if there is none.
+  [[nodiscard]] virtual std::unique_ptr<Table> Subtable(std::string_view /*name*/) const {
+    return nullptr;
+  }
 
   /// The partitions that hold data, each as `a=1/b=x`, sorted.
   [[nodiscard]] virtual std::vector<std::string> Partitions() const = 0;

@@ -39,6 +39,14 @@ constexpr auto kRefusals = std::to_array<Refusal>({
     {"sequence.snapshot-ordering", "false", Access::kRead},
     {"batch-scan-mode", "none", Access::kRead},
     {"scan.primary-branch", "", Access::kRead},
+    {"scan.snapshot-id", "", Access::kRead},
+    {"scan.tag-name", "", Access::kRead},
+    {"scan.version", "", Access::kRead},
+    {"scan.timestamp", "", Access::kRead},
+    {"scan.timestamp-millis", "", Access::kRead},
+    {"incremental-between", "", Access::kRead},
+    {"incremental-between-scan-mode", "auto", Access::kRead},
+    {"incremental-between-tag-to-snapshot", "false", Access::kRead},
     {"scan.bucket", "", Access::kRead},
     {"scan.watermark", "", Access::kRead},
     {"scan.creation-time-millis", "", Access::kRead},
@@ -79,6 +87,10 @@ bool TracksRows(const Options& options) {
 
 bool EvolvesData(const Options& options) {
   return GetBoolOption(options, "data-evolution.enabled", false);
+}
+
+bool SequenceDescends(const Options& options) {
+  return Choice<bool>(options, "sequence.field.sort-order", {"ascending", "descending"});
 }
 
 bool IgnoresDeletes(const Options& options) {

@@ -16,6 +16,8 @@ ChangelogProducer ChangelogProducerOf(const Options& options);
 bool HasDeletionVectors(const Options& options);
 bool TracksRows(const Options& options);
 bool EvolvesData(const Options& options);
+/// Whether smaller values of `sequence.field` are newer.
+bool SequenceDescends(const Options& options);
 /// `ignore-delete`, under any of its names.
 bool IgnoresDeletes(const Options& options);
 

@@ -21,11 +21,13 @@ constexpr std::array<std::pair<const char*, List>, 3> kLists = {
      {"changelogManifestList", &SnapshotInfo::changelog}}};
 
 using Text = std::string SnapshotInfo::*;
-constexpr std::array<std::pair<const char*, Text>, 4> kTexts = {
+constexpr std::array<std::pair<const char*, Text>, 6> kTexts = {
     {{"uuid", &SnapshotInfo::uuid},
      {"indexManifest", &SnapshotInfo::index_manifest},
      {"commitUser", &SnapshotInfo::commit_user},
-     {"statistics", &SnapshotInfo::statistics}}};
+     {"statistics", &SnapshotInfo::statistics},
+     {"operation", &SnapshotInfo::operation},
+     {"writerVersion", &SnapshotInfo::writer_version}}};
 
 using Count = std::optional<int64_t> SnapshotInfo::*;
 constexpr std::array<std::pair<const char*, Count>, 5> kCounts = {

@@ -44,6 +44,9 @@ struct SnapshotInfo {
   std::string statistics;
   Options properties;
   std::optional<int64_t> next_row_id;
+  /// Such as `WRITE` or `MERGE`. Both may be empty.
+  std::string operation;
+  std::string writer_version;
 
   /// Only in tags, and there only when they expire. The time is the writer's local one.
   std::optional<TimePoint> tag_created;

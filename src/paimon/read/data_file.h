@@ -5,6 +5,11 @@
 
 namespace lakelet::paimon {
 
+/// The end of its name, such as `parquet`.
+std::string_view FileFormatOf(const DataFile& file);
+
+RowSet DeletedRows(const TableState& table, const DataFile& file, const VectorLocations& vectors);
+
 /// A data or changelog file in the columns of `wanted`. Columns with ids are followed through
 /// schema evolution; others, such as those that RecordSchema() adds, are found by name. A Parquet
 /// file gives a ParquetRows.

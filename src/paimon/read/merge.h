@@ -18,6 +18,9 @@ enum class Retractions : uint8_t { kKeep, kDrop };
 std::vector<RowRef> MergeRows(const TableSchema& schema, RowPool& pool,
                               std::span<const RowRef> rows, Retractions retractions);
 
+/// The rows that are not dead, in order.
+std::vector<Place> LivePlaces(std::span<const SplitPart> parts);
+
 struct MergedParts {
   /// Those that were given, and then one for rows made from several versions.
   std::vector<RowSourcePtr> parts;

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "paimon/meta/deletion_vectors.h"
+
+namespace lakelet::paimon {
+
+/// Files of one bucket that are read together. In a primary-key table, part `i` of the open split
+/// is `files[i]`, with the file's own row numbers, and a part after those holds rows that were made
+/// from several versions. In an append table there is one part.
+struct FileGroup {
+  std::vector<ManifestEntry> files;
+  bool needs_merge = false;
+};
+
+/// The smallest groups whose keys, or under data evolution whose row ids, do not overlap. They come
+/// by partition and bucket, without the files that readers leave out.
+std::vector<FileGroup> GroupFiles(const TableState& table, std::vector<ManifestEntry> files);
+
+}  // namespace lakelet::paimon

@@ -246,6 +246,7 @@ std::vector<FieldPtr> Engine::Columns(const Subquery& query) {
   return Guarded([&] {
     const duckdb::StatementSignature signature = state_->Bind(query);
     std::vector<FieldPtr> fields;
+    fields.reserve(signature.names.size());
     for (size_t i = 0; i < signature.names.size(); ++i) {
       fields.push_back(ToField(signature.names[i].GetIdentifierName(), signature.types[i]));
     }

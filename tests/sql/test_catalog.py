@@ -144,9 +144,8 @@ def test_temporary_views(lakelet, create):
 def test_a_warehouse_that_spark_made_is_found(lakelet, spark4):
     spark4.set({"hoodie.metadata.enable": "false"})
     spark4.sql("CREATE TABLE Made USING hudi AS SELECT 1 AS id")
-    database = spark4.path("made").parent
-    lakelet.warehouse = database.parent
-    assert lakelet.rows(f"USE {database.stem}; SHOW TABLES; SELECT * FROM MADE") == [
+    lakelet.warehouse = spark4.path("made").parent
+    assert lakelet.rows("SHOW TABLES; SELECT * FROM MADE") == [
         ("made",),
         (1,),
     ]

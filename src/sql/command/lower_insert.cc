@@ -20,6 +20,7 @@ std::string SourceColumn(size_t position) { return fmt::format("s.c{}", position
 std::string SelectFrom(const std::vector<std::string>& values, std::string_view source,
                        size_t source_width) {
   std::vector<std::string> names;
+  names.reserve(source_width);
   for (size_t i = 0; i < source_width; ++i) names.push_back(fmt::format("c{}", i));
   return fmt::format("SELECT {} FROM ({}) AS s({})", Join(values, ", "), source, Join(names, ", "));
 }
@@ -45,6 +46,7 @@ std::vector<int> TargetColumns(const std::vector<std::string>& names,
 void CheckWidth(size_t width, const std::vector<int>& targets, const TableDefinition& table) {
   if (width == targets.size()) return;
   std::vector<std::string> names;
+  names.reserve(targets.size());
   for (const int column : targets) names.push_back(table.schema->field(column)->name());
   Fail(ErrorKind::kInvalid, "cannot insert {} values into the {} columns ({}) of table {}", width,
        targets.size(), Join(names, ", "), table.name);

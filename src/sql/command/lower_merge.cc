@@ -76,6 +76,7 @@ class MergeLowering {
 
   [[nodiscard]] std::vector<Outcome> Inserts() const {
     std::vector<Outcome> outcomes;
+    outcomes.reserve(merge_.not_matched.size());
     for (const MergeClause& clause : merge_.not_matched) {
       outcomes.push_back({clause.condition, rows_.Inserted(AssignmentsOf(clause))});
     }
@@ -98,6 +99,7 @@ class MergeLowering {
 
   [[nodiscard]] std::vector<Outcome> Unmatched() const {
     std::vector<Outcome> outcomes;
+    outcomes.reserve(merge_.not_matched_by_source.size());
     for (const MergeClause& clause : merge_.not_matched_by_source) {
       outcomes.push_back(Changed(clause));
     }
@@ -124,6 +126,7 @@ class MergeLowering {
            given.size(), names.size(), Join(names, ", "), table_.name);
     }
     std::vector<Assignment> assignments;
+    assignments.reserve(names.size());
     for (size_t i = 0; i < names.size(); ++i) {
       assignments.push_back({{names[i]}, given.empty() ? SourceValue(names[i]) : given[i].value});
     }

@@ -149,6 +149,7 @@ std::vector<FieldPtr> InferCsvColumns(Engine& engine, const Reader& reader) {
   const BatchPtr types =
       engine.Evaluate({fmt::format("SELECT {} FROM {} AS f", Join(choices, ", "), reader.Text())});
   std::vector<FieldPtr> columns;
+  columns.reserve(names.size());
   for (int i = 0; i < types->num_columns(); ++i) {
     columns.push_back(ParseType(std::get<std::string>(ValueAt(*types->column(i), 0)), names[i]));
   }

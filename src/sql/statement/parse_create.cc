@@ -74,7 +74,7 @@ bool ParseTableClause(TokenCursor& cursor, CreateTable& create) {
     create.properties = Overlay(create.properties, ParseProperties(cursor));
   } else if (cursor.Accept("OPTIONS")) {
     Options options = ParseProperties(cursor);
-    if (auto path = TakePath(options); path && !create.location) create.location = path;
+    if (auto path = TakePath(options); path && !create.location) create.location = std::move(path);
     create.properties = Overlay(std::move(options), create.properties);
   } else if (cursor.Accept({"PARTITIONED", "BY"})) {
     ParsePartitionColumns(cursor, create);

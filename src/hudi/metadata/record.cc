@@ -55,6 +55,9 @@ json StatsSchema(const json& text) {
     wrappers.push_back(Record(name + "Wrapper", {Field("value", type)}));
     wrapper_names.push_back(name + "Wrapper");
   }
+  wrappers.push_back(Record(
+      "ArrayWrapper", {Optional("wrappedValues", {{"type", "array"}, {"items", wrapper_names}})}));
+  wrapper_names.push_back("ArrayWrapper");
   return Record(
       "HoodieMetadataColumnStats",
       {Optional("fileName", text), Optional("columnName", text),

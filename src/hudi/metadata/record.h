@@ -26,6 +26,7 @@ enum class RecordType : uint8_t {
 inline constexpr std::string_view kStatsField = "ColumnStatsMetadata";
 
 /// The schema that we write, in every table version. Older readers skip what they do not know.
+/// Hudi 1.2 can query the metadata table only if this equals its own schema in every detail.
 const std::string& RecordSchemaJson();
 const avro::SchemaRef& RecordSchema();
 

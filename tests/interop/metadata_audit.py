@@ -73,8 +73,18 @@ def _audit_record_index(spark, locations):
     )
 
 
+def _intern_metadata_schema(session):
+    """Hudi 1.2.1 merges metadata records, even its own, only if this very object is interned."""
+    hudi = session._jvm.org.apache.hudi
+    avro = hudi.avro.AvroSchemaCache.intern(hudi.avro.model.HoodieMetadataRecord.getClassSchema())
+    schemas = hudi.common.schema
+    session.pinned = schemas.HoodieSchemaCache.intern(schemas.HoodieSchema.fromAvroSchema(avro))
+
+
 def audit(spark, table):
     """For a table whose key is the INT column `id`."""
+    if spark.hudi_version != "0.15.0":
+        spark.call(_intern_metadata_schema)
     columns = "_hoodie_record_key, _hoodie_partition_path, _hoodie_file_name"
     locations = spark.read(table, columns, _FROM_STORAGE)
     spark.read(table / ".hoodie/metadata", "key", where="false")

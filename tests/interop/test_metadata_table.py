@@ -51,7 +51,11 @@ def assert_filters_agree(lakelet, spark=None):
     script = "; ".join(queries)
     expected = sorted(lakelet.rows(f"SET hoodie.metadata.enable=false; {script}"))
     assert sorted(lakelet.rows(f"SET hoodie.metadata.enable=true; {script}")) == expected
-    for i, where in enumerate(FILTERS if spark else []):
+    if not spark:
+        return
+    # Leaves all skipping to the metadata table.
+    spark.set({"spark.sql.parquet.filterPushdown": "false"})
+    for i, where in enumerate(FILTERS):
         found = spark.read(table, f"{i}, id, ts", SKIPPING, where)
         assert found == [row for row in expected if row[0] == i], where
 

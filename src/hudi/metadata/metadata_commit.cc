@@ -13,12 +13,12 @@
 #include "base/error.h"
 #include "base/parallel.h"
 #include "codec/hfile/writer.h"
+#include "hudi/commit/instant_files.h"
 #include "hudi/java_properties.h"
 #include "hudi/log/delete_block.h"
 #include "hudi/log/log_writer.h"
 #include "hudi/metadata/record.h"
 #include "hudi/read/hfile_records.h"
-#include "hudi/commit/instant_files.h"
 #include "storage/path.h"
 
 namespace lakelet::hudi {
@@ -162,7 +162,7 @@ WriteStat LogStat(const TableState& state, const RoutedChanges& group, const std
 CommitMetadata NewMetadata(std::string operation, size_t files) {
   return {.operation = std::move(operation),
           .stats = std::vector<WriteStat>(files),
-          .extra = {{std::string(kSchemaKey), RecordSchemaJson()}}};
+          .extra = {{std::string(kSchemaKey), CommitSchemaJson()}}};
 }
 
 Instant Begin(TableState& state, const std::string& time, Action action, std::string_view requested,
@@ -250,7 +250,8 @@ void CreateMetadataTable(const TableState& data, ChangeSet content) {
   });
   // It must complete after all that it describes, even if the data table is ahead of the clock.
   for (const Instant& described : data.timeline.instants()) {
-    if (described.completed()) instant.completion_time = std::max(instant.completion_time, described.completion_time);
+    if (described.completed())
+      instant.completion_time = std::max(instant.completion_time, described.completion_time);
   }
   state.timeline = state.timeline.With(instant);
   WriteInstant(state, instant, InstantState::kCompleted, Serialize(state, metadata));
@@ -296,8 +297,7 @@ void CompactMetadataTable(const MetadataTable& table, const std::string& time) {
     }
   }
 
-  Instant instant =
-      Begin(state, time, Action::kCompaction, SerializeCompactionPlan(plan), "");
+  Instant instant = Begin(state, time, Action::kCompaction, SerializeCompactionPlan(plan), "");
   CommitMetadata metadata = NewMetadata("COMPACT", slices.size());
   metadata.compacted = true;
   ParallelFor(slices.size(), [&](size_t i) {

@@ -1,6 +1,7 @@
 #include "hudi/metadata/record.h"
 
 #include <charconv>
+#include <ranges>
 #include <utility>
 
 #include <fmt/format.h>
@@ -9,6 +10,7 @@
 #include "base/text.h"
 #include "codec/avro/datum.h"
 #include "hudi/metadata/column_stats.h"
+#include "hudi/schema/meta_columns.h"
 
 namespace lakelet::hudi {
 namespace {
@@ -69,7 +71,7 @@ json StatsSchema(const json& text) {
                                                             Optional("additionalInfo", text)}))});
 }
 
-std::string BuildSchema() {
+json BuildSchema() {
   const json text = {{"type", "string"}, {"avro.java.string", "String"}};
   const json names = {{"type", "map"},
                       {"avro.java.string", "String"},
@@ -86,16 +88,13 @@ std::string BuildSchema() {
               Defaulted("fileIdEncoding", "int", 0), Optional("position", "long")});
   json schema = Record(
       "HoodieMetadataRecord",
-      {Optional("_hoodie_commit_time", "string"), Optional("_hoodie_commit_seqno", "string"),
-       Optional("_hoodie_record_key", "string"), Optional("_hoodie_partition_path", "string"),
-       Optional("_hoodie_file_name", "string"), Field("key", text), Field("type", "int"),
-       Field(kNamesField, json::array({"null", names})),
+      {Field("key", text), Field("type", "int"), Field(kNamesField, json::array({"null", names})),
        Optional("BloomFilterMetadata", bloom_filter), Optional(kStatsField, StatsSchema(text)),
        Optional(kLocationField, location),
        Optional("SecondaryIndexMetadata",
                 Record("HoodieSecondaryIndexInfo", {Field("isDeleted", "boolean")}))});
   schema["namespace"] = "org.apache.hudi.avro.model";
-  return schema.dump();
+  return schema;
 }
 
 bool Has(const json& record, std::string_view field) {
@@ -123,7 +122,19 @@ std::string FileIdText(uint64_t high, uint64_t low, int64_t number) {
 }  // namespace
 
 const std::string& RecordSchemaJson() {
-  static const std::string kJson = BuildSchema();
+  static const std::string kJson = [] {
+    json schema = BuildSchema();
+    json& fields = schema["fields"];
+    for (const std::string_view name : kMetaColumns | std::views::reverse) {
+      fields.insert(fields.begin(), Optional(name, "string"));
+    }
+    return schema.dump();
+  }();
+  return kJson;
+}
+
+const std::string& CommitSchemaJson() {
+  static const std::string kJson = BuildSchema().dump();
   return kJson;
 }
 

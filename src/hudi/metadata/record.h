@@ -26,9 +26,12 @@ enum class RecordType : uint8_t {
 inline constexpr std::string_view kStatsField = "ColumnStatsMetadata";
 
 /// The schema that we write, in every table version. Older readers skip what they do not know.
-/// Hudi 1.2 can query the metadata table only if this equals its own schema in every detail.
 const std::string& RecordSchemaJson();
 const avro::SchemaRef& RecordSchema();
+
+/// The same without the meta columns, as commits record it. Hudi 1.2 can query the metadata table
+/// only if this equals its own schema in every detail.
+const std::string& CommitSchemaJson();
 
 /// With a blank key, as HFiles hold it.
 std::string EncodeRecord(RecordType type, std::string_view field, nlohmann::json content);

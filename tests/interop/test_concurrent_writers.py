@@ -176,7 +176,7 @@ def test_spark_commits_during_our_write(lakelet, session, spark, table_type, ver
     bulk = 400_000
     ours = (
         "INSERT INTO t SELECT 1, 0, 'ours', 1, 'a' UNION ALL"
-        f" SELECT range, 0, md5(CAST(range AS STRING)), 1, 'bulk' FROM range({bulk})"
+        f" SELECT id, 0, md5(CAST(id AS STRING)), 1, 'bulk' FROM range({bulk})"
     )
     with paused_while_writing(session, ours, table / "part=bulk"):
         spark.sql("INSERT INTO t VALUES (2, 0, 'spark', 1, 'a')")

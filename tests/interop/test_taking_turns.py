@@ -88,3 +88,35 @@ def test_spark_upgrades_a_version_6_table(lakelet, spark4, table_type):
     ]
     take_turns(lakelet, spark4, table, model, turns)
     assert table_version(table) == 9
+
+
+@pytest.mark.parametrize("service", ["clean", "restore"])
+def test_spark_reads_after_archival_reaches_an_old_service(lakelet, session, spark4, service):
+    """Hudi 1.x looks for completion times in the archive only before the first active instant.
+
+    If an older instant stayed active, archived logs would pass for pending ones, join the newest
+    file slice, and bring their old rows back.
+    """
+    history = {"hoodie.keep.min.commits": 4, "hoodie.keep.max.commits": 5}
+    manual = {"hoodie.clean.automatic": "false", "hoodie.cleaner.commits.retained": 1}
+    table = create_shared(lakelet, spark4, "mor", 9, **history, **manual)
+    session.sql("INSERT INTO t VALUES (1, 0, 'x', 0, 'a')")
+
+    def update_and_compact(rounds):
+        for _ in range(rounds):
+            session.sql("UPDATE t SET amount = amount + 1")
+            session.sql("RUN COMPACTION ON t")
+
+    update_and_compact(2)
+    if service == "clean":
+        session.sql("RUN CLEAN ON t")
+    else:
+        time = session.rows("CALL show_commits(table => 't', limit => 1)")[0][0]
+        session.sql(f"CALL create_savepoint(table => 't', commit_time => '{time}')")
+        update_and_compact(1)
+        session.sql(f"CALL rollback_to_savepoint(table => 't', instant_time => '{time}')")
+        session.sql(f"CALL delete_savepoint(table => 't', instant_time => '{time}')")
+    assert any(table.glob(f".hoodie/timeline/*.{service}"))
+    update_and_compact(5)
+    session.sql("RUN ARCHIVELOG ON t")
+    assert spark4.read(table, "amount") == lakelet.read(table, "amount") == [(7,)]

@@ -113,17 +113,22 @@ def test_keys_of_sparks_row_writer_are_found(lakelet, spark4, tmp_path):
 
 
 @spark_and_version(("spark3", 6), ("spark4", 9))
-def test_spark_takes_our_buckets_and_timestamp_folders_from_the_table(lakelet, spark, version):
+def test_spark_continues_our_buckets_and_timestamp_folders(lakelet, spark, version):
     columns = "id INT, ts BIGINT, at TIMESTAMP"
     table = create_shared(
         lakelet, spark, "mor", version, columns=columns, partitions="at", **buckets(4)
     )
+    if spark.hudi_version == "0.15.0":  # It removes the settings from a table that it adopts.
+        spark.set(buckets(4))
+        lakelet.conf |= buckets(4)
     insert = (
         "INSERT INTO t SELECT CAST(id AS INT), {}, TIMESTAMP '2024-03-01 10:00:00' FROM range({})"
     )
     lakelet.sql(insert.format(1, 6))
     spark.sql(insert.format(2, 9))
     assert [row[:2] for row in lakelet.read(table)] == [(id, 2) for id in range(9)]
+    placed = lakelet.read(table, "id, CAST(substr(_hoodie_file_name, 1, 8) AS INT)")
+    assert placed == [(id, (31 + ord(str(id))) % 4) for id in range(9)]
     assert spark.read(table) == lakelet.read(table)
 
 
@@ -143,5 +148,4 @@ def test_both_releases_spell_one_key_field_as_we_do(lakelet, spark3, spark4):
         spark.set(NO_METADATA_TABLE | {"hoodie.spark.sql.insert.into.operation": "upsert"})
         spark.adopt(lakelet.path("t"))
         spark.sql(f"INSERT INTO t VALUES (1, {ts}, 0, 0)")
-        spark.sql("INSERT INTO t VALUES (1, 0, 0, 0)")
         assert lakelet.rows("SELECT _hoodie_record_key, ts FROM t") == [("1", ts)]

@@ -16,7 +16,8 @@ PLACE = "id, _hoodie_record_key, _hoodie_partition_path"
 
 def rows(ids, note):
     return " UNION ALL ".join(
-        f"""SELECT {id} AS id, 'k:{id},x' AS name, '{note}' AS note, CAST({id} AS DECIMAL(5, 2)) AS m,
+        f"""SELECT {id} AS id, 'k:{id},x' AS name, '{note}' AS note,
+            CAST({id} AS DECIMAL(5, 2)) AS m,
             TIMESTAMP '2024-03-0{id} 23:30:00' AS t, DATE '2024-03-0{id}' AS d,
             '2024-03-0{id}T23:30:00.000+02:00' AS text, {1709335800000 + id * 86400000} AS ms,
             named_struct('n', {id}) AS s, '<a/{id % 2}>' AS p"""

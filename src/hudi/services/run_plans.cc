@@ -31,6 +31,23 @@ std::vector<Instant> ChoosePlans(TableState& table, const TableLock& lock, const
   return pending;
 }
 
+/// Executes the plan, or waits for the process that does, and takes over if that one fails.
+void CompleteCompaction(TableState& table, const Instant& plan) {
+  constexpr int kMostAttempts = 5;
+  constexpr std::chrono::milliseconds kPause(50);
+  for (int attempts = 0; !table.timeline.IsCommitted(plan.time);) {
+    try {
+      table = ExecuteCompaction(table, plan, nullptr);
+    } catch (const Error& error) {
+      if (error.kind() != ErrorKind::kConflict) throw;
+      if (!HasLiveOwner(table, plan) && ++attempts == kMostAttempts) throw;
+      table.environment.CheckCancelled();
+      table.environment.clock->Sleep(kPause);
+      table = LoadTable(table.environment, table.base_path);
+    }
+  }
+}
+
 InstantState StateAfter(const PlanOrder& order) {
   return order.executes ? InstantState::kCompleted : InstantState::kRequested;
 }
@@ -48,13 +65,12 @@ std::vector<PlanOutcome> RunCompactions(TableState table, const PlanOrder& order
     table = ReloadAndRecover(table, lock);
     plans = ChoosePlans(table, lock, order, PendingCompactions(table.timeline), ScheduleCompaction);
   }
+  const Timeline planned = table.timeline;
   std::vector<PlanOutcome> outcomes;
   for (const Instant& plan : plans) {
-    outcomes.push_back({plan.time,
-                        StateAfter(order),
-                        std::ssize(table.timeline.CompactionPlanOf(plan).slices),
-                        {}});
-    if (order.executes) table = ExecuteCompaction(table, plan, nullptr);
+    outcomes.push_back(
+        {plan.time, StateAfter(order), std::ssize(planned.CompactionPlanOf(plan).slices), {}});
+    if (order.executes) CompleteCompaction(table, plan);
   }
   return outcomes;
 }

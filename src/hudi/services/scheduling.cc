@@ -2,12 +2,16 @@
 
 #include <algorithm>
 
+#include <arrow/type.h>
+
 #include "base/error.h"
 #include "base/text.h"
+#include "hudi/bootstrap/bootstrap_index.h"
 #include "hudi/commit/instant_files.h"
 #include "hudi/commit/liveness.h"
 #include "hudi/keys/index.h"
 #include "hudi/log/log_file.h"
+#include "hudi/schema/table_schema.h"
 #include "hudi/view/file_view.h"
 
 namespace lakelet::hudi {
@@ -49,6 +53,9 @@ PlannedSlice ToPlanned(const TableState& table, const FileSlice& slice) {
   if (slice.base) {
     planned.base_file = slice.base->name;
     planned.base_bytes = slice.base->size_bytes;
+    if (slice.base->instant == kBootstrapInstant) {
+      planned.bootstrap_file = FindBootstrapSource(table, slice.partition, slice.file_id);
+    }
   }
   for (const LogFile& log : slice.logs) {
     if (HoldsOnlyUnfinishedWrites(table, log)) continue;
@@ -93,6 +100,23 @@ void CheckCanCluster(const TableState& table, const std::vector<FileSlice>& slic
   }
 }
 
+/// A plan that nobody can execute would keep writers out until it is cancelled.
+std::vector<std::string> SortColumns(const TableState& table) {
+  std::vector<std::string> names =
+      SplitList(GetOption(table.options, "hoodie.clustering.plan.strategy.sort.columns"));
+  if (names.empty()) return names;
+  const SchemaPtr schema = LoadSchema(table).visible;
+  for (std::string& name : names) {
+    const auto column = FindField(schema->fields(), name);
+    if (!column) {
+      Fail(ErrorKind::kInvalid, "cannot cluster {} by {}, which is none of its columns",
+           table.base_path, name);
+    }
+    name = schema->field(*column)->name();
+  }
+  return names;
+}
+
 int64_t SizeSetting(const TableState& table, const std::string& name, int64_t megabytes) {
   return std::max<int64_t>(1, GetIntOption(table.options, "hoodie.clustering.plan.strategy." + name,
                                            megabytes * kMegabyte));
@@ -123,8 +147,7 @@ std::optional<Instant> ScheduleClustering(TableState& table, const TableLock& /*
   plan.is_immediate = request.is_immediate;
   plan.strategy_class =
       "org.apache.hudi.client.clustering.run.strategy.SparkSortAndSizeExecutionStrategy";
-  plan.sort_columns =
-      SplitList(GetOption(table.options, "hoodie.clustering.plan.strategy.sort.columns"));
+  plan.sort_columns = SortColumns(table);
   int64_t bytes = 0;
   for (const FileSlice& slice : slices) {
     if (slice.base && slice.base->size_bytes >= small_bytes) continue;

@@ -5,6 +5,7 @@
 
 #include "bare_table.h"
 #include "hudi/services/savepoints.h"
+#include "support/corpus.h"
 #include "support/errors.h"
 
 namespace lakelet::hudi {
@@ -17,15 +18,19 @@ using testing::Fault;
 const Options kKeepOneCommit = {{"hoodie.cleaner.commits.retained", "1"}};
 
 void Savepoint(const BareTable& table, const std::string& time) {
-  table.Locked([&](TableState& state, const TableLock& lock) { CreateSavepoint(state, lock, time, "", ""); });
+  table.Locked([&](TableState& state, const TableLock& lock) {
+    CreateSavepoint(state, lock, time, "", "");
+  });
 }
 
 void RestoreLatest(const BareTable& table) {
-  table.Locked([](TableState& state, const TableLock& lock) { RollBackToSavepoint(state, lock, ""); });
+  table.Locked(
+      [](TableState& state, const TableLock& lock) { RollBackToSavepoint(state, lock, ""); });
 }
 
 void Undo(const BareTable& table, const std::string& time) {
-  table.Locked([&](TableState& state, const TableLock& lock) { RollBackInstant(state, lock, time); });
+  table.Locked(
+      [&](TableState& state, const TableLock& lock) { RollBackInstant(state, lock, time); });
 }
 
 class ServicesTest : public ::testing::TestWithParam<int> {
@@ -38,7 +43,8 @@ class ServicesTest : public ::testing::TestWithParam<int> {
   std::vector<std::string> times_;
 };
 
-INSTANTIATE_TEST_SUITE_P(Versions, ServicesTest, ::testing::Values(6, 9), ::testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Versions, ServicesTest, ::testing::Values(6, 9),
+                         ::testing::PrintToStringParamName());
 
 TEST_P(ServicesTest, CleanKeepsTenCommitsAndAnHourByDefault) {
   Rewrite("a1", 14);
@@ -54,13 +60,15 @@ TEST_P(ServicesTest, CleanFollowsEachPolicy) {
   Rewrite("a1", 3);
   table_.clock->Sleep(150min);
   Rewrite("a1", 4);
-  table_.Clean({{"hoodie.cleaner.policy", "KEEP_LATEST_BY_HOURS"}, {"hoodie.cleaner.hours.retained", "2"}});
+  table_.Clean(
+      {{"hoodie.cleaner.policy", "KEEP_LATEST_BY_HOURS"}, {"hoodie.cleaner.hours.retained", "2"}});
   EXPECT_EQ(table_.DataFiles().size(), 5);
   table_.Clean({{"hoodie.clean.commits.retained", "3"}});
   EXPECT_EQ(table_.DataFiles().size(), 4);
   table_.Clean({{"hoodie.clean.fileversions.retained", "2"}});
   EXPECT_EQ(table_.DataFiles().size(), 2);
-  EXPECT_TRUE(FailsWith(ErrorKind::kInvalid, "at least 1", [&] { table_.Clean({{"hoodie.clean.commits.retained", "0"}}); }));
+  EXPECT_TRUE(FailsWith(ErrorKind::kInvalid, "at least 1",
+                        [&] { table_.Clean({{"hoodie.clean.commits.retained", "0"}}); }));
 }
 
 TEST_P(ServicesTest, CleanSparesWhatAPendingWriteOrPlanReads) {
@@ -94,7 +102,8 @@ TEST_P(ServicesTest, AnAutomaticCleanListsOnlyWhatWasWrittenEvenIfThatIsArchived
 }
 
 TEST_P(ServicesTest, AReplaceCommitStaysActiveUntilItsFilesAreCleaned) {
-  times_ = {table_.Begin().Base("a1").Commit(), table_.Begin(Action::kReplaceCommit).Replace("a1").Base("a2").Commit()};
+  times_ = {table_.Begin().Base("a1").Commit(),
+            table_.Begin(Action::kReplaceCommit).Replace("a1").Base("a2").Commit()};
   Rewrite("b1", 4);
   table_.Archive();
   EXPECT_EQ(table_.Load().timeline.commits().front().time, times_[1]);
@@ -108,7 +117,8 @@ TEST_P(ServicesTest, ArchivalStopsBeforePendingWritesAndDeletesLeftovers) {
   Rewrite("a1", 1);
   const std::string failed = table_.Begin().time();
   table_.clock->Sleep(1min);
-  table_.storage->Put(table_.path + "/a/a9_0-0-0_" + failed + ".parquet", "", Durability::kProcessCrash);
+  table_.storage->Put(table_.path + "/a/a9_0-0-0_" + failed + ".parquet", "",
+                      Durability::kProcessCrash);
   Rewrite("a1", 2);
   const BareWrite pending = table_.Begin();
   Rewrite("a1", 4);
@@ -135,7 +145,8 @@ TEST_P(ServicesTest, TheArchiveKeepsEveryCommitInFewFiles) {
   const TableState state = table_.Load();
   std::vector<std::string> archived;
   for (const Instant& commit : state.timeline.ArchivedCommits("")) {
-    EXPECT_THAT(state.timeline.Metadata(commit).stats.at(0).path, ::testing::HasSubstr(commit.time));
+    EXPECT_THAT(state.timeline.Metadata(commit).stats.at(0).path,
+                ::testing::HasSubstr(commit.time));
     archived.push_back(commit.time);
   }
   EXPECT_EQ(archived, std::vector(times_.begin(), times_.end() - 2));
@@ -159,7 +170,8 @@ TEST_P(ServicesTest, ASavepointOutlivesCleaningAndCanBeReturnedTo) {
   RestoreLatest(table_);
   EXPECT_EQ(table_.Describe(times_), "a1:1+2 b1:1");
   EXPECT_EQ(table_.DataFiles(), saved_files);
-  EXPECT_TRUE(FailsWith(ErrorKind::kConflict, "restore", [&] { BareWrite(stale, Action::kDeltaCommit).Commit(); }));
+  EXPECT_TRUE(FailsWith(ErrorKind::kConflict, "restore",
+                        [&] { BareWrite(stale, Action::kDeltaCommit).Commit(); }));
 }
 
 TEST_P(ServicesTest, OnlyTheNewestCommitCanBeRolledBackAndOnlyToAWholeState) {
@@ -173,6 +185,19 @@ TEST_P(ServicesTest, OnlyTheNewestCommitCanBeRolledBackAndOnlyToAWholeState) {
   EXPECT_TRUE(FailsWith(ErrorKind::kNotFound, "cleaned", [&] { Undo(table_, times_[1]); }));
 }
 
+TEST(Scheduling, APlanNamesTheSourceFilesOfABootstrap) {
+  if (!std::filesystem::exists(testing::CorpusFolder())) GTEST_SKIP() << "no corpus";
+  BareTable table(8);
+  table.path = testing::UnpackHudiTable("mor_v8_bootstrap", table.folder);
+  table.environment.settings["hoodie.bootstrap.base.path"] = table.path + "/bootstrap_table";
+  const Instant plan = table.ScheduleCompaction();
+  const std::vector<PlannedSlice> slices = table.Load().timeline.CompactionPlanOf(plan).slices;
+  ASSERT_EQ(slices.size(), 8);
+  for (const PlannedSlice& slice : slices) {
+    EXPECT_TRUE(std::filesystem::is_regular_file(slice.bootstrap_file)) << slice.bootstrap_file;
+  }
+}
+
 struct Operation {
   const char* name;
   std::function<void(const BareTable&, const std::vector<std::string>&)> run;
@@ -182,8 +207,10 @@ struct Operation {
 TEST_P(ServicesTest, AFaultAtAnyCallLeavesTheOldStateOrTheNew) {
   constexpr const char* kBefore = "a1:3+5 b1:4";
   const std::vector<Operation> operations = {
-      {"write", [](auto& table, auto&) { table.Begin().Log("a1").Base("b1").Commit(); }, "a1:3+5+? b1:?"},
-      {"compact", [](auto& table, auto&) { table.Compact(table.ScheduleCompaction()); }, "a1:? b1:4"},
+      {"write", [](auto& table, auto&) { table.Begin().Log("a1").Base("b1").Commit(); },
+       "a1:3+5+? b1:?"},
+      {"compact", [](auto& table, auto&) { table.Compact(table.ScheduleCompaction()); },
+       "a1:? b1:4"},
       {"clean", [](auto& table, auto&) { table.Clean(kKeepOneCommit); }, kBefore},
       {"archive", [](auto& table, auto&) { table.Archive(); }, kBefore},
       {"undo", [](auto& table, auto& times) { Undo(table, times[4]); }, "a1:3 b1:4"},
@@ -212,7 +239,9 @@ TEST_P(ServicesTest, AFaultAtAnyCallLeavesTheOldStateOrTheNew) {
         SCOPED_TRACE(operation.name + (" " + struck.value_or("")));
         const std::string state = table_.Describe(times_);
         ASSERT_THAT(state, ::testing::AnyOf(operation.after, failure ? kBefore : operation.after));
-        if (operation.name == std::string("write") && failure == ErrorKind::kIo) { ASSERT_EQ(state, kBefore); }
+        if (operation.name == std::string("write") && failure == ErrorKind::kIo) {
+          ASSERT_EQ(state, kBefore);
+        }
         if (!struck) break;
         table_.clock->Sleep(61min);
         // A write that finishes a restore has read a state that is gone, and would be retried.
@@ -221,7 +250,8 @@ TEST_P(ServicesTest, AFaultAtAnyCallLeavesTheOldStateOrTheNew) {
         ASSERT_EQ(table_.Describe(times_), state + " c1:?");
         const TableState recovered = table_.Load();
         for (const Instant& instant : recovered.timeline.instants()) {
-          ASSERT_TRUE(instant.completed() || instant.action == Action::kCompaction || instant.action == Action::kClean);
+          ASSERT_TRUE(instant.completed() || instant.action == Action::kCompaction ||
+                      instant.action == Action::kClean);
         }
       }
     }

@@ -29,7 +29,7 @@ def test_decimals_stored_as_integers_survive_a_rewrite(lakelet, spark3, tmp_path
     table = tmp_path / "t"
     row = "SELECT {0} AS id, {1} AS ts, CAST({2} AS DECIMAL(5, 2)) AS m"
     bulk = {WRITE + "operation": "bulk_insert"}
-    rows = " UNION ALL ".join(row.format(id, 1, "-123.45") for id in (1, 2, 3))
+    rows = row.format("explode(array(1, 2, 3))", 1, "-123.45")
     spark3.write(table, rows, options("cow", **bulk))
     # Spark's row writer does this when it is told not to use the legacy format.
     [base] = table.glob("*.parquet")

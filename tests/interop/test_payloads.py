@@ -18,7 +18,7 @@ BATCHES = [
 
 def batch(rows):
     def text(value):
-        return "CAST(NULL AS STRING)" if value is None else f"'{value}'"
+        return "CAST(NULL AS STRING)" if value is None else f"nullif('{value}', '')"
 
     return " UNION ALL ".join(
         f"""SELECT {id} AS id, {text(a)} AS a, {text(b)} AS b, {ts}L AS ts, {ts}L AS _event_lsn,
@@ -41,31 +41,32 @@ def options(table_type, version, **more):
 
 
 @pytest.mark.parametrize(
-    ("payload", "table_type", "version"),
+    ("spark", "payload", "table_type", "version"),
     [
-        ("OverwriteWithLatestAvroPayload", "MERGE_ON_READ", 6),
-        ("PartialUpdateAvroPayload", "MERGE_ON_READ", 6),
-        ("PartialUpdateAvroPayload", "COPY_ON_WRITE", 9),
-        ("OverwriteNonDefaultsWithLatestAvroPayload", "MERGE_ON_READ", 9),
-        ("AWSDmsAvroPayload", "MERGE_ON_READ", 6),
-        ("debezium.PostgresDebeziumAvroPayload", "MERGE_ON_READ", 9),
-        ("FirstValueAvroPayload", "MERGE_ON_READ", 6),
+        ("spark4", "OverwriteWithLatestAvroPayload", "MERGE_ON_READ", 6),
+        ("spark4", "PartialUpdateAvroPayload", "MERGE_ON_READ", 6),
+        ("spark4", "PartialUpdateAvroPayload", "COPY_ON_WRITE", 9),
+        ("spark4", "OverwriteNonDefaultsWithLatestAvroPayload", "MERGE_ON_READ", 9),
+        ("spark4", "AWSDmsAvroPayload", "MERGE_ON_READ", 6),
+        ("spark4", "debezium.PostgresDebeziumAvroPayload", "MERGE_ON_READ", 9),
+        ("spark3", "FirstValueAvroPayload", "MERGE_ON_READ", 6),
     ],
+    indirect=["spark"],
 )
-def test_stock_payloads(lakelet, spark4, tmp_path, payload, table_type, version):
+def test_stock_payloads(lakelet, spark, tmp_path, payload, table_type, version):
     settings = options(table_type, version, **{WRITE + "payload.class": MODEL + payload})
     if "Debezium" in payload:
         settings[WRITE + "precombine.field"] = "_event_lsn"
     theirs, ours = tmp_path / "theirs", tmp_path / "ours"
-    spark4.write(theirs, batch(BATCHES[0]), settings)
+    spark.write(theirs, batch(BATCHES[0]), settings)
     shutil.copytree(theirs, ours)
-    spark4.write(theirs, batch(BATCHES[1]), settings)
+    spark.write(theirs, batch(BATCHES[1]), settings)
     lakelet.sql(f"INSERT INTO hudi.`{ours}` {batch(BATCHES[1])}")
 
-    expected = spark4.read(theirs, "id, a, b")
+    expected = spark.read(theirs, "id, a, b")
     assert lakelet.read(theirs, "id, a, b") == expected
     assert lakelet.read(ours, "id, a, b") == expected
-    assert spark4.read(ours, "id, a, b") == expected
+    assert spark.read(ours, "id, a, b") == expected
 
 
 def test_versions_in_one_batch_fill_each_others_gaps(lakelet, spark4, tmp_path):

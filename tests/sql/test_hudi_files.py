@@ -75,3 +75,5 @@ def test_changes_that_a_log_cannot_express(create, lakelet):
 def test_not_a_number_is_not_pruned_away(create, lakelet):
     create("id INT, x DOUBLE, ts INT", rows="(1, 1, 1), (2, double('NaN'), 1)")
     assert lakelet.rows("SELECT id FROM t WHERE x > 5") == [(2,)]
+    [path] = current_files(lakelet)
+    assert not pq.read_metadata(path).row_group(0).column(6).is_stats_set

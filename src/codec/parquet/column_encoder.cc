@@ -1,6 +1,7 @@
 #include "codec/parquet/column_encoder.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 #include <functional>
 
@@ -52,6 +53,19 @@ bool Repeats(const arrow::Array& values) {
   const int64_t repeats = std::ssize(std::ranges::unique(hashes));
   const int64_t present = values.length() - values.null_count();
   return repeats * 2 > drawn || repeats * present > 4 * drawn * drawn;
+}
+
+template <typename Real>
+bool HasNan(const arrow::ArrayData& values) {
+  return std::ranges::any_of(std::span(values.GetValues<Real>(1), values.length),
+                             [](Real value) { return std::isnan(value); });
+}
+
+/// At any depth. May also see values that nulls or a slice hide.
+bool HasNan(const arrow::ArrayData& values) {
+  if (values.type->id() == arrow::Type::FLOAT) return HasNan<float>(values);
+  if (values.type->id() == arrow::Type::DOUBLE) return HasNan<double>(values);
+  return std::ranges::any_of(values.child_data, [](const auto& child) { return HasNan(*child); });
 }
 
 /// Several times faster than Arrow's, because the first eight bytes settle nearly every value.
@@ -108,6 +122,8 @@ ColumnEncoder::ColumnEncoder(SchemaPtr schema, const ParquetOptions& options)
 
 EncodedColumn ColumnEncoder::Encode(int column, const ArrayPtr& values) const {
   const FieldPtr& field = schema_->field(column);
+  // Spark trusts a column's bounds, which leave NaN out, so Java's writer gives none then.
+  if (HasNan(*values->data())) return EncodeAs(field, *values, plain_without_statistics_);
   if (Repeats(*values)) return EncodeAs(field, *values, with_dictionary_);
   if (!arrow::is_binary_like(values->type_id())) return EncodeAs(field, *values, plain_);
   EncodedColumn encoded = EncodeAs(field, *values, plain_without_statistics_);

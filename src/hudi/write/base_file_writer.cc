@@ -64,7 +64,11 @@ int64_t BaseFileWriter::Append(RowStream rows, int64_t first, int64_t limit_byte
   for (auto& [column, value] : job_->FileConstants(stat_.partition, name_)) {
     rows.constants[column] = std::move(value);
   }
-  if (!keys_ && job_->table().config.populates_meta_fields) keys_.emplace(rows.rows - first);
+  if (!keys_ && job_->table().config.populates_meta_fields) {
+    // Keeps the filter a small part of a file, however small the target size.
+    constexpr int64_t kFileBytesPerKey = 128;
+    keys_.emplace(std::min(rows.rows - first, limit_bytes / kFileBytesPerKey));
+  }
   rows.read = [this, read = rows.read](int column, int64_t from, int64_t count) {
     ArrayPtr values = read(column, from, count);
     if (column == kRecordKeyColumn && keys_) {

@@ -51,6 +51,7 @@ IncomingRows::IncomingRows(const TableSnapshot& snapshot, bool takes_addresses)
                             has_keys() && !reader_->keys().are_integers(), takes_addresses),
                [this](std::span<const Value> values) { return paths_.PathOf(values); }),
       staged_(staging_.Finish()) {
+  CheckTimeFolders(snapshot, paths_);
   int next = reader_->schema().columns->num_fields();
   if (has_keys() && !reader_->keys().are_integers()) record_key_column_ = next++;
   if (takes_addresses) change_column_ = next;

@@ -8,9 +8,11 @@
 namespace lakelet::hudi {
 namespace {
 
-/// The record key, then the named columns, of one stored row. Null if the slice has none.
-BatchPtr SampleRow(const TableSnapshot& snapshot, const FileSlice& slice,
-                   const std::vector<std::string>& names) {
+constexpr int64_t kRowsToSample = 256;
+
+/// The record key, then the named columns, of some stored rows. Null if the slice has none.
+BatchPtr SampleRows(const TableSnapshot& snapshot, const FileSlice& slice,
+                    const std::vector<std::string>& names) {
   const arrow::Schema& schema = *snapshot.schema();
   std::vector<int> columns = {kRecordKeyColumn};
   for (const std::string& name : names) columns.push_back(schema.GetFieldIndex(name));
@@ -18,13 +20,14 @@ BatchPtr SampleRow(const TableSnapshot& snapshot, const FileSlice& slice,
     const std::vector<int64_t> sizes = source ? source->GroupSizes() : std::vector<int64_t>();
     // The last group is the smallest, as a rule.
     if (sizes.empty() || sizes.back() == 0) continue;
-    return ReadBatch(*source, schema, static_cast<int>(sizes.size() - 1), columns)->Slice(0, 1);
+    return ReadBatch(*source, schema, static_cast<int>(sizes.size() - 1), columns)
+        ->Slice(0, kRowsToSample);
   }
   return nullptr;
 }
 
-std::string RecordKeyOf(const arrow::RecordBatch& row) {
-  return static_cast<const arrow::StringArray&>(*row.column(0)).GetString(0);
+std::string RecordKeyOf(const arrow::RecordBatch& rows, int64_t row = 0) {
+  return static_cast<const arrow::StringArray&>(*rows.column(0)).GetString(row);
 }
 
 /// One integer or string under the simple generators has a single spelling.
@@ -44,13 +47,30 @@ std::optional<RecordKeys> LearnRecordKeys(const TableSnapshot& snapshot) {
   if (!NeedsSample(table, keys)) return keys;
   for (const std::string& partition : snapshot.view().Partitions()) {
     for (const FileSlice& slice : snapshot.view().Slices(partition)) {
-      if (const BatchPtr row = SampleRow(snapshot, slice, keys.Columns())) {
-        keys.Learn(RecordKeyOf(*row), *row);
+      if (const BatchPtr row = SampleRows(snapshot, slice, keys.Columns())) {
+        keys.Learn(RecordKeyOf(*row), *row->Slice(0, 1));
         return keys;
       }
     }
   }
   return keys;
+}
+
+void CheckTimeFolders(const TableSnapshot& snapshot, const PartitionPaths& paths) {
+  const TableState& table = snapshot.reader().table();
+  const std::vector<std::string> columns = paths.ColumnsToCheck();
+  if (columns.empty() || table.config.key_fields.empty()) return;
+  // A global index finds a key in any folder, and may leave rows in their old one.
+  if (ParseIndex(table.options, table.config.key_fields).global) return;
+  for (const std::string& partition : snapshot.view().Partitions()) {
+    for (const FileSlice& slice : snapshot.view().Slices(partition)) {
+      const BatchPtr rows = SampleRows(snapshot, slice, columns);
+      for (int64_t row = 0; rows && row < rows->num_rows(); ++row) {
+        paths.CheckStored(partition, *rows->Slice(row, 1));
+      }
+      if (rows && partition.find(kNullPartition) == std::string::npos) return;
+    }
+  }
 }
 
 Index LearnIndex(const TableSnapshot& snapshot, const std::vector<std::string>& partitions) {
@@ -69,8 +89,9 @@ Index LearnIndex(const TableSnapshot& snapshot, const std::vector<std::string>& 
   Index index = LoadIndex(view.table(), file_ids);
   if (!index.buckets || !view.table().config.populates_meta_fields) return index;
   for (const FileSlice* slice : std::span(slices).first(std::min(slices.size(), kSlicesToSample))) {
-    if (const BatchPtr row = SampleRow(snapshot, *slice, {})) {
-      CheckBucket(view.table(), *index.buckets, slice->file_id, RecordKeyOf(*row));
+    const BatchPtr rows = SampleRows(snapshot, *slice, {});
+    for (int64_t row = 0; rows && row < rows->num_rows(); ++row) {
+      CheckBucket(view.table(), *index.buckets, slice->file_id, RecordKeyOf(*rows, row));
     }
   }
   return index;

@@ -26,6 +26,8 @@ struct TableEntry {
   std::string location;
   /// The catalog chose the location, and dropping the table deletes it.
   bool managed = false;
+  /// What follows each `$` in the name, such as a branch and then a system table.
+  std::vector<std::string> subtables;
 };
 
 /// Names for tables. Nothing is cached, so each call sees what other processes have done, and the
@@ -35,6 +37,9 @@ class Catalog {
   virtual ~Catalog() = default;
 
   [[nodiscard]] virtual std::string_view name() const = 0;
+
+  /// The format of the tables that are created in it. Null if they may have any.
+  [[nodiscard]] virtual const Format* format() const = 0;
 
   /// Sorted.
   [[nodiscard]] virtual std::vector<std::string> Databases() const = 0;

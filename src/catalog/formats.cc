@@ -4,11 +4,12 @@
 
 #include "base/text.h"
 #include "hudi/format.h"
+#include "paimon/format.h"
 
 namespace lakelet {
 
 std::span<const Format* const> Formats() {
-  static const std::array kFormats = {&hudi::HudiFormat()};
+  static const std::array kFormats = {&hudi::HudiFormat(), &paimon::PaimonFormat()};
   return kFormats;
 }
 

@@ -8,7 +8,7 @@
 
 namespace lakelet {
 
-/// Every table format. This is the only place that names them.
+/// Every table format.
 std::span<const Format* const> Formats();
 
 /// The format with this name in any letter case, or null.

@@ -67,10 +67,14 @@ TableEntry ParseEntry(const TableName& name, const std::string& path, const std:
 
 class Warehouse : public Catalog {
  public:
-  Warehouse(std::shared_ptr<Storage> storage, std::string folder)
-      : storage_(std::move(storage)), folder_(std::move(folder)) {}
+  Warehouse(std::shared_ptr<Storage> storage, WarehouseLayout layout)
+      : storage_(std::move(storage)),
+        name_(std::move(layout.name)),
+        folder_(std::move(layout.folder)),
+        format_(layout.format) {}
 
-  [[nodiscard]] std::string_view name() const override { return "spark_catalog"; }
+  [[nodiscard]] std::string_view name() const override { return name_; }
+  [[nodiscard]] const Format* format() const override { return format_; }
 
   [[nodiscard]] std::vector<std::string> Databases() const override {
     std::set<std::string> names = {std::string(kDefaultDatabase)};
@@ -87,7 +91,7 @@ class Warehouse : public Catalog {
   }
 
   [[nodiscard]] std::string DatabaseLocation(const std::string& database) const override {
-    if (database == kDefaultDatabase) return folder_;
+    if (database == kDefaultDatabase && format_ == nullptr) return folder_;
     CheckName(database);
     return ChildInAnyCase(folder_, database + std::string(kDatabaseSuffix));
   }
@@ -217,13 +221,15 @@ class Warehouse : public Catalog {
   }
 
   std::shared_ptr<Storage> storage_;
+  std::string name_;
   std::string folder_;
+  const Format* format_;
 };
 
 }  // namespace
 
-std::unique_ptr<Catalog> OpenWarehouse(std::shared_ptr<Storage> storage, std::string folder) {
-  return std::make_unique<Warehouse>(std::move(storage), std::move(folder));
+std::unique_ptr<Catalog> OpenWarehouse(std::shared_ptr<Storage> storage, WarehouseLayout layout) {
+  return std::make_unique<Warehouse>(std::move(storage), std::move(layout));
 }
 
 }  // namespace lakelet

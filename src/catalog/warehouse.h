@@ -7,12 +7,20 @@
 
 namespace lakelet {
 
+struct WarehouseLayout {
+  std::string name;
+  std::string folder;
+  /// Set for Paimon's file-system catalog, which keeps `default` in `default.db/` like any
+  /// database.
+  const Format* format = nullptr;
+};
+
 /// The catalog that is a folder in Spark's layout, which need not exist yet:
 ///
 ///   t/, db.db/t/          managed tables of `default` and of `db`, whoever made them
 ///   .lakelet/t.json       beside them: the format and location of the external table `t`
 ///   .lakelet/t.external   says that the folder `t` belongs to an external table, even a dropped
 ///   one
-std::unique_ptr<Catalog> OpenWarehouse(std::shared_ptr<Storage> storage, std::string folder);
+std::unique_ptr<Catalog> OpenWarehouse(std::shared_ptr<Storage> storage, WarehouseLayout layout);
 
 }  // namespace lakelet

@@ -7,7 +7,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "catalog/warehouse.h"
+#include "catalog/named_catalogs.h"
 #include "sql/command/commands.h"
 #include "sql/command/settings.h"
 #include "sql/dialect/lexer.h"
@@ -67,11 +67,15 @@ std::string WarehouseFolder(const Environment& environment, const SessionOptions
 Session::Session(Environment environment, const SessionOptions& options)
     : context_(std::make_unique<Context>()) {
   context_->engine = std::make_unique<Engine>(environment, options);
-  context_->catalog = OpenWarehouse(environment.storage, WarehouseFolder(environment, options));
+  context_->warehouse = WarehouseFolder(environment, options);
   context_->variables = options.variables;
   context_->initial = environment;
   context_->environment = std::move(environment);
   for (const auto& [key, value] : context_->initial.settings) ApplySetting(*context_, key, value);
+  const std::string catalog =
+      GetOption(context_->environment.settings, kDefaultCatalogKey, kSessionCatalog);
+  context_->database = ResolveCatalog(*context_, catalog);
+  if (catalog != kSessionCatalog) Run(Use{{catalog}}, *context_);
   if (!options.database.empty()) Run(Use{{options.database}}, *context_);
 }
 
@@ -93,17 +97,17 @@ void Session::Resume() { *context_->initial.cancelled = false; }
 
 std::optional<double> Session::Progress() const { return context_->engine->Progress(); }
 
-const std::string& Session::database() const { return context_->database; }
+const std::string& Session::database() const { return context_->database.name; }
 
 std::vector<std::string> Session::NamesNear(std::string_view text) const {
-  const Catalog& catalog = *context_->catalog;
+  const Catalog& catalog = *context_->database.catalog;
   std::vector<std::string> names;
   for (const auto& [name, view] : context_->views) names.push_back(name);
   try {
     std::ranges::copy(catalog.Databases(), std::back_inserter(names));
-    std::ranges::copy(catalog.Tables(context_->database), std::back_inserter(names));
+    std::ranges::copy(catalog.Tables(database()), std::back_inserter(names));
     for (const Token& token : Tokenize(text)) {
-      const auto entry = catalog.Find({context_->database, ToLower(token.value)});
+      const auto entry = catalog.Find({database(), ToLower(token.value)});
       if (!entry) continue;
       const auto table = entry->format->Open(context_->environment, entry->location);
       std::ranges::copy(table->definition().schema->field_names(), std::back_inserter(names));

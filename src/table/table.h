@@ -95,6 +95,9 @@ class Format {
   /// The word after USING.
   [[nodiscard]] virtual std::string_view name() const = 0;
 
+  /// The property that a PRIMARY KEY clause sets. Empty if the format takes no such clause.
+  [[nodiscard]] virtual std::string_view key_property() const { return {}; }
+
   [[nodiscard]] virtual bool IsTable(Storage& storage, const std::string& location) const = 0;
 
   /// Throws Error (kNotFound), naming the folder, if it holds no such table.

@@ -1,4 +1,4 @@
-"""The fixtures of every test: `lakelet`, `session`, `spark4`, `spark3` and `hudi_corpus`.
+"""The fixtures of every test: `lakelet`, `session`, `spark4`, `spark3` and the corpora.
 
 Spark is the scarce resource. Even warm, a read costs it 0.2 seconds and a write one to three,
 and all Spark tests together have about 13 minutes on two cores. So let Lakelet build what it can,
@@ -115,8 +115,17 @@ def spark(request):
     return request.getfixturevalue(request.param)
 
 
-@pytest.fixture
-def hudi_corpus(tmp_path):
+def _corpus(table_format, tmp_path):
     if not CORPUS.is_dir():
         pytest.skip(f"no corpus at {CORPUS}")
-    return Corpus("hudi", tmp_path / "corpus")
+    return Corpus(table_format, tmp_path / "corpus")
+
+
+@pytest.fixture
+def hudi_corpus(tmp_path):
+    return _corpus("hudi", tmp_path)
+
+
+@pytest.fixture
+def paimon_corpus(tmp_path):
+    return _corpus("paimon", tmp_path)

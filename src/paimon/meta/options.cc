@@ -61,6 +61,13 @@ constexpr auto kRefusals = std::to_array<Refusal>({
     {"*.default-value", "", Access::kRead},
 });
 
+/// How the options start that we honour, and that change what is read or written.
+constexpr auto kTableOnly = std::to_array<std::string_view>(
+    {"merge-engine", "ignore-delete", "sequence.field", "fields.", "partial-update.",
+     "aggregation.", "rowkind.field", "changelog-producer", "deletion-vectors.",
+     "dynamic-partition-overwrite", "scan.fallback-branch", "snapshot.num-retained",
+     "snapshot.time-retained"});
+
 bool Covers(const Refusal& refusal, std::string_view key) {
   return refusal.key.starts_with('*') ? key.ends_with(refusal.key.substr(1)) : key == refusal.key;
 }
@@ -119,6 +126,20 @@ void RequireSupported(const Options& options, Access access) {
         Fail(ErrorKind::kUnsupported, "the Paimon option '{}' = '{}' is not supported{}", key,
              value, refusal.access == Access::kWrite ? " for writing" : "");
       }
+    }
+  }
+}
+
+void CheckSetting(std::string_view key, std::string_view value) {
+  if (!key.starts_with("spark.paimon.")) return;
+  // The option may follow a catalog, database and table.
+  for (std::string_view option = key; option.find('.') != std::string_view::npos;) {
+    option.remove_prefix(option.find('.') + 1);
+    RequireSupported({{std::string(option), std::string(value)}}, Access::kWrite);
+    if (std::ranges::any_of(kTableOnly,
+                            [&](std::string_view start) { return option.starts_with(start); })) {
+      Fail(ErrorKind::kUnsupported,
+           "the setting {} is not supported; set the table's property instead", key);
     }
   }
 }

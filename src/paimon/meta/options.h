@@ -31,4 +31,8 @@ enum class Access : uint8_t { kRead, kWrite };
 /// Throws Error (kUnsupported), naming the option.
 void RequireSupported(const Options& options, Access access);
 
+/// Throws Error (kUnsupported) for a `spark.paimon.*` setting that would change results. Options
+/// are taken from the table alone.
+void CheckSetting(std::string_view key, std::string_view value);
+
 }  // namespace lakelet::paimon

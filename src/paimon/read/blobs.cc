@@ -29,6 +29,15 @@ std::shared_ptr<arrow::Buffer> ReadExactly(arrow::io::RandomAccessFile& file,
   return Unwrap(file.ReadAt(offset, length));
 }
 
+/// `path`, or else the longest end of it, of at least a folder and a name, that is in the table.
+std::string FindMoved(Storage& storage, const std::string& location, const std::string& path) {
+  if (storage.Stat(path)) return path;
+  for (size_t slash = path.find('/'); slash != path.rfind('/'); slash = path.find('/', slash + 1)) {
+    if (std::string moved = location + path.substr(slash); storage.Stat(moved)) return moved;
+  }
+  return path;
+}
+
 }  // namespace
 
 Blobs ReadBlobFile(Storage& storage, const std::string& path, int64_t first, int64_t count) {
@@ -65,7 +74,8 @@ Blobs ReadBlobFile(Storage& storage, const std::string& path, int64_t first, int
   return blobs;
 }
 
-ArrayPtr FetchBlobs(Storage& storage, const arrow::Array& descriptors) {
+ArrayPtr FetchBlobs(Storage& storage, const std::string& location,
+                    const arrow::Array& descriptors) {
   if (descriptors.type_id() != arrow::Type::BINARY) return nullptr;
   arrow::BinaryBuilder values;
   for (const auto descriptor : static_cast<const arrow::BinaryArray&>(descriptors)) {
@@ -79,7 +89,8 @@ ArrayPtr FetchBlobs(Storage& storage, const arrow::Array& descriptors) {
       Fail(ErrorKind::kUnsupported,
            "a BLOB is neither in a blob file nor a descriptor of version 1 or 2");
     }
-    const std::string path = NormalizeLocation(reader.Take(reader.LittleEndian<uint32_t>()));
+    const std::string path = FindMoved(
+        storage, location, NormalizeLocation(reader.Take(reader.LittleEndian<uint32_t>())));
     const auto offset = reader.LittleEndian<int64_t>();
     const auto length = reader.LittleEndian<int64_t>();
     const auto file = storage.Open(path);

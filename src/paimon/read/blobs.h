@@ -19,7 +19,8 @@ struct Blobs {
 /// Rows `first` .. `first + count - 1` of a `.blob` file.
 Blobs ReadBlobFile(Storage& storage, const std::string& path, int64_t first, int64_t count);
 
-/// The bytes that each descriptor points to.
-ArrayPtr FetchBlobs(Storage& storage, const arrow::Array& descriptors);
+/// The bytes that each descriptor points to. Descriptors hold absolute paths, so a file that is
+/// gone is looked for in the table at `location`, with which it may have moved.
+ArrayPtr FetchBlobs(Storage& storage, const std::string& location, const arrow::Array& descriptors);
 
 }  // namespace lakelet::paimon

@@ -62,9 +62,10 @@ RowSourcePtr OpenDataFile(const TableState& table, const SchemaPtr& wanted,
   const std::string_view format = FileFormatOf(entry.file);
   const std::shared_ptr<Storage> storage = table.environment.storage;
   FileLayout layout = LayoutOf(table, wanted, entry);
-  layout.restore = [storage, is_orc = format == "orc"](
+  layout.restore = [storage, location = table.location, is_orc = format == "orc"](
                        const ArrayPtr& values, const arrow::Field& from, const arrow::Field& to) {
-    if (to.type()->id() == arrow::Type::BINARY && IsBlob(to)) return FetchBlobs(*storage, *values);
+    if (to.type()->id() == arrow::Type::BINARY && IsBlob(to))
+      return FetchBlobs(*storage, location, *values);
     return is_orc ? RestoreOrcTimes(values, from, to) : nullptr;
   };
   if (format == "parquet" && !NeedsConversion(layout))

@@ -35,8 +35,42 @@ void AppendOverlapping(std::vector<Interval> intervals, std::vector<FileGroup>& 
   }
 }
 
-/// Deletion vectors may have been turned on while a bucket's keys were still in several runs, where
-/// no vector marks the old versions. Java returns them all.
+void GroupBucket(const TableState& table, std::vector<ManifestEntry> bucket,
+                 std::vector<FileGroup>& groups) {
+  const bool is_settled = SkipsLevelZero(table.schema) && !PredatesVectors(table, bucket);
+  if (table.schema.has_primary_key() && !is_settled) {
+    std::ranges::move(GroupByKeyRange(table.schema, std::move(bucket)), std::back_inserter(groups));
+    return;
+  }
+  const bool by_row_id = EvolvesData(table.options());
+  std::vector<Interval> intervals;
+  for (ManifestEntry& entry : bucket) {
+    const DataFile& file = entry.file;
+    if (by_row_id && file.first_row_id) {
+      intervals.push_back({{*file.first_row_id}, {*file.first_row_id + file.rows - 1}, &entry});
+    } else if (!is_settled || file.level > 0) {
+      groups.emplace_back().files.push_back(std::move(entry));
+    }
+  }
+  AppendOverlapping(std::move(intervals), groups);
+}
+
+}  // namespace
+
+std::vector<FileGroup> GroupByKeyRange(const TableSchema& schema,
+                                       std::vector<ManifestEntry> files) {
+  const arrow::FieldVector key = FieldsAt(schema, KeyColumns(schema));
+  std::vector<Interval> intervals;
+  intervals.reserve(files.size());
+  for (ManifestEntry& entry : files) {
+    intervals.push_back(
+        {DecodeRow(entry.file.min_key, key), DecodeRow(entry.file.max_key, key), &entry});
+  }
+  std::vector<FileGroup> groups;
+  AppendOverlapping(std::move(intervals), groups);
+  return groups;
+}
+
 bool PredatesVectors(const TableState& table, std::span<const ManifestEntry> bucket) {
   std::set<int32_t> levels;
   for (const ManifestEntry& entry : bucket) {
@@ -48,29 +82,6 @@ bool PredatesVectors(const TableState& table, std::span<const ManifestEntry> buc
   return levels.size() > 1 || levels.contains(0);
 }
 
-void GroupBucket(const TableState& table, std::span<ManifestEntry> bucket,
-                 std::vector<FileGroup>& groups) {
-  const TableSchema& schema = table.schema;
-  const bool is_settled = SkipsLevelZero(schema) && !PredatesVectors(table, bucket);
-  const bool by_key = schema.has_primary_key() && !is_settled;
-  const bool by_row_id = EvolvesData(schema.options);
-  const arrow::FieldVector key = FieldsAt(schema, KeyColumns(schema));
-  std::vector<Interval> intervals;
-  for (ManifestEntry& entry : bucket) {
-    const DataFile& file = entry.file;
-    if (by_key) {
-      intervals.push_back({DecodeRow(file.min_key, key), DecodeRow(file.max_key, key), &entry});
-    } else if (by_row_id && file.first_row_id) {
-      intervals.push_back({{*file.first_row_id}, {*file.first_row_id + file.rows - 1}, &entry});
-    } else if (!is_settled || file.level > 0) {
-      groups.emplace_back().files.push_back(std::move(entry));
-    }
-  }
-  AppendOverlapping(std::move(intervals), groups);
-}
-
-}  // namespace
-
 std::vector<FileGroup> GroupFiles(const TableState& table, std::vector<ManifestEntry> files) {
   std::erase_if(files, [](const ManifestEntry& entry) { return entry.bucket == kPostponedBucket; });
   const auto bucket_of = [](const ManifestEntry& entry) {
@@ -80,7 +91,7 @@ std::vector<FileGroup> GroupFiles(const TableState& table, std::vector<ManifestE
   std::vector<FileGroup> groups;
   for (auto first = files.begin(); first != files.end();) {
     const auto end = std::ranges::upper_bound(first, files.end(), bucket_of(*first), {}, bucket_of);
-    GroupBucket(table, {first, end}, groups);
+    GroupBucket(table, {std::move_iterator(first), std::move_iterator(end)}, groups);
     first = end;
   }
   return groups;

@@ -16,4 +16,11 @@ struct FileGroup {
 /// by partition and bucket, without the files that readers leave out.
 std::vector<FileGroup> GroupFiles(const TableState& table, std::vector<ManifestEntry> files);
 
+/// The same for the keys of one bucket's files of all levels. The groups come in key order.
+std::vector<FileGroup> GroupByKeyRange(const TableSchema& schema, std::vector<ManifestEntry> files);
+
+/// Deletion vectors may have been turned on while a bucket's keys were still in several runs, where
+/// no vector marks the old versions. Java returns them all; we merge such a bucket.
+bool PredatesVectors(const TableState& table, std::span<const ManifestEntry> bucket);
+
 }  // namespace lakelet::paimon

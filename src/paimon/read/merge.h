@@ -1,7 +1,8 @@
 #pragma once
 
 // Merging versions of keys with the table's merge engine. Rows are in RecordSchema(), in any
-// order, and of one partition. Versions are ordered by `sequence.field`, then by sequence number.
+// order, and of one partition. Versions are ordered by `sequence.field`, then by sequence number,
+// then by their position among the rows given.
 // As in Java, a key's only version is left as it is.
 
 #include "paimon/meta/table_schema.h"

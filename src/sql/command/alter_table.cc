@@ -24,11 +24,12 @@ std::optional<TableEntry> FindEntry(const Context& context, const Name& name, bo
   if (IsPathName(name)) {
     Fail(ErrorKind::kInvalid, "{} is a path, and this statement needs a table's name", name[1]);
   }
-  const TableName table = ResolveTableName(context, name, context.database);
-  auto entry = context.catalog->Find(table);
+  const Database database = DatabaseOfTable(context, name, context.database);
+  const TableName table = NameIn(database, name);
+  auto entry = database.catalog->Find(table);
   if (entry || may_be_missing) return entry;
   Fail(ErrorKind::kInvalid, "{} is only a view of the table {}", table.ToString(),
-       DisplayName(LocateTable(context, name).entry));
+       LocateTable(context, name).entry.name.ToString());
 }
 
 }  // namespace
@@ -47,19 +48,24 @@ Result Run(const AlterTable& alter, Context& context) {
 
 Result Run(const MoveTable& move, Context& context) {
   const TableEntry entry = *FindEntry(context, move.name, false);
-  const TableName name = ResolveTableName(context, move.new_name, entry.name.database);
-  RequireDatabase(context, name.database);
-  if (context.catalog->Find(name)) {
+  const Database from = DatabaseOfTable(context, move.name, context.database);
+  const Database database = DatabaseOfTable(context, move.new_name, from);
+  if (database.catalog->name() != from.catalog->name()) {
+    Fail(ErrorKind::kInvalid, "table {} cannot move to another catalog", entry.name.ToString());
+  }
+  const TableName name = NameIn(database, move.new_name);
+  RequireDatabase(database);
+  if (database.catalog->Find(name)) {
     Fail(ErrorKind::kAlreadyExists, "table {} already exists", name.ToString());
   }
-  const std::string location = context.catalog->ManagedLocation(name);
+  const std::string location = database.catalog->ManagedLocation(name);
   if (entry.managed && context.environment.storage->Stat(location)) {
     Fail(ErrorKind::kAlreadyExists, "cannot move table {}: {} is in use", entry.name.ToString(),
          location);
   }
   OpenTable(context, entry)
       ->Alter(std::vector<TableChange>{RenameTable{name.database, name.table}});
-  context.catalog->Rename(entry, name);
+  database.catalog->Rename(entry, name);
   return {};
 }
 
@@ -83,7 +89,7 @@ Result Run(const DropTable& drop, Context& context) {
                                          entry->location, entry->format->name()));
     }
   }
-  context.catalog->Unregister(*entry);
+  DatabaseOfTable(context, drop.name, context.database).catalog->Unregister(*entry);
   return result;
 }
 

@@ -52,7 +52,13 @@ TableEntry LocateArgument(const Call& call, const Options& arguments, const Cont
   if (table.has_value() == path.has_value()) {
     Fail(ErrorKind::kInvalid, "{} needs either the argument table or path", call.procedure);
   }
-  if (table) return LocateTable(context, ParseName(*table)).entry;
+  if (table && call.catalog.empty()) return LocateTable(context, ParseName(*table)).entry;
+  if (table) {
+    const bool is_current = EqualsIgnoreCase(call.catalog, context.database.catalog->name());
+    return LocateTable(context, ParseName(*table),
+                       is_current ? context.database : ResolveCatalog(context, call.catalog))
+        .entry;
+  }
   const std::string location = NormalizeLocation(*path);
   const Format* format = DetectFormat(*context.environment.storage, location);
   if (format == nullptr) Fail(ErrorKind::kNotFound, "there is no table at {}", location);

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "catalog/formats.h"
+#include "catalog/named_catalogs.h"
 #include "storage/path.h"
 
 namespace lakelet::sql {
@@ -17,41 +18,71 @@ TableEntry LocateByPath(const Name& name) {
   return {.format = format, .location = NormalizeLocation(name[1])};
 }
 
+TableView LocateWhole(const Context& context, const Name& name, const Database& current) {
+  if (IsPathName(name)) return {LocateByPath(name)};
+  const Database database = DatabaseOfTable(context, name, current);
+  const TableName table = NameIn(database, name);
+  if (auto found = FindTableOrView(*database.catalog, table)) return *std::move(found);
+  if (name.size() == 2 && FindFormat(name[0]) != nullptr &&
+      !database.catalog->HasDatabase(database.name)) {
+    return {LocateByPath(name)};
+  }
+  RequireDatabase(database);
+  Fail(ErrorKind::kNotFound, "table {} does not exist", table.ToString());
+}
+
+/// Cuts `$branch_x$files` off a name, unless it is that of a folder.
+std::vector<std::string> TakeSubtables(const Context& context, Name& name) {
+  std::string& last = name.back();
+  const size_t start = last.find('$', last.rfind('/') + 1);
+  if (start == std::string::npos ||
+      (IsPathName(name) && context.environment.storage->Stat(NormalizeLocation(last))))
+    return {};
+  const std::vector<std::string_view> pieces =
+      SplitText(std::string_view(last).substr(start + 1), '$');
+  std::vector<std::string> subtables(pieces.begin(), pieces.end());
+  last.resize(start);
+  return subtables;
+}
+
 }  // namespace
 
-std::string ResolveDatabase(const Context& context, const Name& name) {
+Database ResolveCatalog(const Context& context, std::string_view name) {
+  auto catalog = OpenCatalog(context.environment, context.warehouse, name);
+  if (!catalog) Fail(ErrorKind::kNotFound, "catalog {} does not exist", name);
+  return {std::move(catalog), std::string(kDefaultDatabase)};
+}
+
+Database ResolveDatabase(const Context& context, const Name& name) {
   if (name.size() > 2) Fail(ErrorKind::kInvalid, "{} has too many parts", Join(name, "."));
-  if (name.size() == 2 && !EqualsIgnoreCase(name[0], context.catalog->name())) {
-    Fail(ErrorKind::kNotFound, "catalog {} does not exist", name[0]);
-  }
-  return ToLower(name.back());
+  return {(name.size() == 2 ? ResolveCatalog(context, name[0]) : context.database).catalog,
+          ToLower(name.back())};
 }
 
-void RequireDatabase(const Context& context, const std::string& database) {
-  if (!context.catalog->HasDatabase(database)) {
-    Fail(ErrorKind::kNotFound, "database {} does not exist", database);
-  }
+void RequireDatabase(const Database& database) {
+  if (!database.catalog->HasDatabase(database.name))
+    Fail(ErrorKind::kNotFound, "database {} does not exist", database.name);
 }
 
-TableName ResolveTableName(const Context& context, const Name& name, const std::string& database) {
-  const Name within(name.begin(), name.end() - 1);
-  return {within.empty() ? database : ResolveDatabase(context, within), ToLower(name.back())};
+Database DatabaseOfTable(const Context& context, const Name& name, const Database& current) {
+  if (name.size() > 2) return ResolveDatabase(context, {name.begin(), name.end() - 1});
+  return {current.catalog, name.size() == 2 ? ToLower(name[0]) : current.name};
+}
+
+TableName NameIn(const Database& database, const Name& name) {
+  return {database.name, ToLower(name.back())};
 }
 
 bool IsPathName(const Name& name) {
   return name.size() == 2 && name[1].find_first_of("/.*") != std::string::npos;
 }
 
-TableView LocateTable(const Context& context, const Name& name, const std::string& database) {
-  if (IsPathName(name)) return {LocateByPath(name)};
-  const TableName table = ResolveTableName(context, name, database);
-  if (auto found = FindTableOrView(*context.catalog, table)) return *std::move(found);
-  if (name.size() == 2 && FindFormat(name[0]) != nullptr &&
-      !context.catalog->HasDatabase(table.database)) {
-    return {LocateByPath(name)};
-  }
-  RequireDatabase(context, table.database);
-  Fail(ErrorKind::kNotFound, "table {} does not exist", table.ToString());
+TableView LocateTable(const Context& context, const Name& name, const Database& current) {
+  Name whole = name;
+  std::vector<std::string> subtables = TakeSubtables(context, whole);
+  TableView found = LocateWhole(context, whole, current);
+  found.entry.subtables = std::move(subtables);
+  return found;
 }
 
 TableView LocateTable(const Context& context, const Name& name) {
@@ -71,11 +102,21 @@ TableEntry LocateTarget(const Context& context, const Name& name) {
 }
 
 std::unique_ptr<Table> OpenTable(const Context& context, const TableEntry& entry) {
-  return entry.format->Open(context.environment, entry.location);
+  std::unique_ptr<Table> table = entry.format->Open(context.environment, entry.location);
+  for (const std::string& name : entry.subtables) {
+    table = table->Subtable(name);
+    if (!table)
+      Fail(ErrorKind::kNotFound,
+           "{} does not exist: ${} is no system table or branch that is supported",
+           DisplayName(entry), name);
+  }
+  return table;
 }
 
 std::string DisplayName(const TableEntry& entry) {
-  return entry.name.table.empty() ? entry.location : entry.name.ToString();
+  std::string name = entry.name.table.empty() ? entry.location : entry.name.ToString();
+  for (const std::string& subtable : entry.subtables) name += "$" + subtable;
+  return name;
 }
 
 const TemporaryView* FindView(const Context& context, const Name& name) {

@@ -11,10 +11,16 @@
 
 namespace lakelet::sql {
 
+/// A database of a catalog, which need not exist.
+struct Database {
+  std::shared_ptr<Catalog> catalog;
+  std::string name;
+};
+
 struct TemporaryView {
   CreateView definition;
   /// The database that was current when it was made, in which its names are looked up.
-  std::string database;
+  Database database;
 };
 
 /// The state of a session.
@@ -23,28 +29,33 @@ struct Context {
   /// As the session began. Never changes.
   Environment initial;
   std::unique_ptr<Engine> engine;
-  std::unique_ptr<Catalog> catalog;
-  std::string database{kDefaultDatabase};
+  std::string warehouse;
+  Database database;
   std::map<std::string, TemporaryView> views;
   Options variables;
   /// Writing statements since `lakelet.batch.id` was set.
   int64_t batch_statements = 0;
 };
 
-/// The database that `db` or `catalog.db` names, which need not exist.
-std::string ResolveDatabase(const Context& context, const Name& name);
+/// The default database of a catalog. Throws Error (kNotFound) if there is no such catalog.
+Database ResolveCatalog(const Context& context, std::string_view name);
+
+/// The database that `db` or `catalog.db` names.
+Database ResolveDatabase(const Context& context, const Name& name);
 
 /// Throws Error (kNotFound) if it does not exist.
-void RequireDatabase(const Context& context, const std::string& database);
+void RequireDatabase(const Database& database);
 
-/// The table that a name of one to three parts stands for, which need not exist.
-TableName ResolveTableName(const Context& context, const Name& name, const std::string& database);
+/// The database of the table that a name of one to three parts stands for, seen from `current`.
+Database DatabaseOfTable(const Context& context, const Name& name, const Database& current);
+
+TableName NameIn(const Database& database, const Name& name);
 
 /// Whether the name has the form format.`path`.
 bool IsPathName(const Name& name);
 
 /// Finds a table by name or by path. Throws Error (kNotFound), naming it.
-TableView LocateTable(const Context& context, const Name& name, const std::string& database);
+TableView LocateTable(const Context& context, const Name& name, const Database& current);
 
 /// The table that a statement other than a query names: no temporary view.
 TableView LocateTable(const Context& context, const Name& name);

@@ -55,7 +55,7 @@ void CheckSameColumns(const CreateTable& create, const TableDefinition& stored) 
   }
 }
 
-void Adopt(const CreateTable& create, const TableEntry& entry, Context& context) {
+void Adopt(const CreateTable& create, const TableEntry& entry, Catalog& catalog, Context& context) {
   const auto table = OpenTable(context, entry);
   const TableDefinition& stored = table->definition();
   CheckSameColumns(create, stored);
@@ -69,7 +69,7 @@ void Adopt(const CreateTable& create, const TableEntry& entry, Context& context)
   }
   if (create.comment && *create.comment != stored.comment) change.set["comment"] = *create.comment;
   if (!change.set.empty()) table->Alter(std::vector<TableChange>{change});
-  context.catalog->Register(entry, false);
+  catalog.Register(entry, false);
 }
 
 TableDefinition Describe(const CreateTable& create, const TableEntry& entry,
@@ -97,7 +97,8 @@ TableDefinition Describe(const CreateTable& create, const TableEntry& entry,
           .comment = create.comment.value_or("")};
 }
 
-Result CreateNew(const CreateTable& create, const TableEntry& entry, Context& context) {
+Result CreateNew(const CreateTable& create, const TableEntry& entry, Catalog& catalog,
+                 Context& context) {
   const auto tables = std::make_shared<StatementTables>(context);
   const bool has_query = !create.query.empty();
   if (has_query && !create.columns.empty()) {
@@ -115,7 +116,7 @@ Result CreateNew(const CreateTable& create, const TableEntry& entry, Context& co
   }
   CommitResult commit = transaction->Commit();
   try {
-    context.catalog->Register(entry, true);
+    catalog.Register(entry, true);
   } catch (const Error& error) {
     if (error.kind() == ErrorKind::kAlreadyExists) {
       entry.format->Drop(context.environment, entry.location);
@@ -138,8 +139,23 @@ CreateTable ExpandLike(CreateTable create, const Context& context) {
   return create;
 }
 
-void CheckLocation(const Context& context, const TableEntry& entry) {
-  const std::string database = context.catalog->DatabaseLocation(entry.name.database) + "/";
+/// The statement with its PRIMARY KEY as a property.
+CreateTable ExpandKey(CreateTable create, const Format& format) {
+  if (format.key_property().empty()) {
+    Fail(ErrorKind::kUnsupported,
+         "PRIMARY KEY is not supported for {} tables; name the key in TBLPROPERTIES",
+         format.name());
+  }
+  if (!create.properties.emplace(format.key_property(), Join(create.primary_key, ",")).second) {
+    Fail(ErrorKind::kInvalid, "the key is given both by PRIMARY KEY and by '{}'",
+         format.key_property());
+  }
+  create.primary_key.clear();
+  return create;
+}
+
+void CheckLocation(const Catalog& catalog, const TableEntry& entry) {
+  const std::string database = catalog.DatabaseLocation(entry.name.database) + "/";
   if (entry.location == "/" || database.starts_with(entry.location + "/")) {
     Fail(ErrorKind::kInvalid, "a table at {} would contain the warehouse's other tables",
          entry.location);
@@ -153,31 +169,37 @@ Result Run(const CreateTable& create, Context& context) {
   if (create.external && !create.location) {
     Fail(ErrorKind::kInvalid, "CREATE EXTERNAL TABLE needs a LOCATION");
   }
-  TableEntry entry{.name = ResolveTableName(context, create.name, context.database),
-                   .managed = !create.location};
-  RequireDatabase(context, entry.name.database);
-  entry.location = context.catalog->ManagedLocation(entry.name);
+  const Database database = DatabaseOfTable(context, create.name, context.database);
+  Catalog& catalog = *database.catalog;
+  TableEntry entry{.name = NameIn(database, create.name), .managed = !create.location};
+  RequireDatabase(database);
+  entry.location = catalog.ManagedLocation(entry.name);
   const Format* present = nullptr;
   if (create.location) {
     entry.location = NormalizeLocation(*create.location);
-    CheckLocation(context, entry);
+    CheckLocation(catalog, entry);
     if (create.query.empty()) present = DetectFormat(*context.environment.storage, entry.location);
   }
 
   // A table that only its folder's name has put in the catalog can still be adopted.
-  const auto existing = context.catalog->Find(entry.name);
+  const auto existing = catalog.Find(entry.name);
   if (existing &&
       !(present != nullptr && existing->managed && existing->location == entry.location)) {
     if (create.if_not_exists) return {};
     Fail(ErrorKind::kAlreadyExists, "table {} already exists", entry.name.ToString());
   }
-  entry.format = &ChooseFormat(create, present);
+  entry.format = &ChooseFormat(create, catalog.format() != nullptr ? catalog.format() : present);
+  if (catalog.format() != nullptr && entry.format != catalog.format()) {
+    Fail(ErrorKind::kInvalid, "the catalog {} holds only {} tables", catalog.name(),
+         catalog.format()->name());
+  }
+  if (!create.primary_key.empty()) return Run(ExpandKey(create, *entry.format), context);
   try {
-    if (present == nullptr) return CreateNew(create, entry, context);
-    Adopt(create, entry, context);
+    if (present == nullptr) return CreateNew(create, entry, catalog, context);
+    Adopt(create, entry, catalog, context);
   } catch (const Error& error) {
     const bool lost_race = error.kind() == ErrorKind::kAlreadyExists && create.if_not_exists &&
-                           context.catalog->Find(entry.name);
+                           catalog.Find(entry.name);
     if (!lost_race) throw;
   }
   return {};

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "catalog/named_catalogs.h"
 #include "sql/command/commands.h"
 
 namespace lakelet::sql {
@@ -20,13 +21,13 @@ bool Matches(const std::string& name, std::string_view pattern) {
 }
 
 std::set<std::string> ListTablesAndViews(const ShowNames& show, const Context& context) {
-  const std::string database =
+  const Database database =
       show.within.empty() ? context.database : ResolveDatabase(context, show.within);
-  RequireDatabase(context, database);
+  RequireDatabase(database);
   std::set<std::string> names;
   for (const auto& [name, view] : context.views) names.insert(name);
   if (show.kind == ShowNames::Kind::kViews) return names;
-  for (std::string& table : context.catalog->Tables(database)) names.insert(std::move(table));
+  for (std::string& table : database.catalog->Tables(database.name)) names.insert(std::move(table));
   return names;
 }
 
@@ -42,57 +43,60 @@ Result ListMatching(const std::string& column, const Names& names, const std::st
 }  // namespace
 
 Result Run(const Use& use, Context& context) {
-  const bool is_catalog =
-      use.name.size() == 1 && EqualsIgnoreCase(use.name[0], context.catalog->name());
-  const std::string database =
-      is_catalog ? std::string(kDefaultDatabase) : ResolveDatabase(context, use.name);
-  RequireDatabase(context, database);
-  context.engine->SetCurrentNames(context.catalog->name(), database);
+  const bool is_catalog = use.name.size() == 1 &&
+                          CatalogNames(context.environment.settings).contains(ToLower(use.name[0]));
+  const Database database =
+      is_catalog ? ResolveCatalog(context, use.name[0]) : ResolveDatabase(context, use.name);
+  RequireDatabase(database);
+  context.engine->SetCurrentNames(database.catalog->name(), database.name);
   context.database = database;
   return {};
 }
 
 Result Run(const CreateDatabase& create, Context& context) {
-  const std::string database = ResolveDatabase(context, create.name);
-  if (context.catalog->HasDatabase(database)) {
+  const Database database = ResolveDatabase(context, create.name);
+  if (database.catalog->HasDatabase(database.name)) {
     if (create.if_not_exists) return {};
-    Fail(ErrorKind::kAlreadyExists, "database {} already exists", database);
+    Fail(ErrorKind::kAlreadyExists, "database {} already exists", database.name);
   }
-  context.catalog->CreateDatabase(database);
+  database.catalog->CreateDatabase(database.name);
   if (create.has_description) return {.notes = {"a database keeps no comment or properties"}};
   return {};
 }
 
 Result Run(const DropDatabase& drop, Context& context) {
-  const std::string database = ResolveDatabase(context, drop.name);
-  if (drop.if_exists && !context.catalog->HasDatabase(database)) return {};
-  RequireDatabase(context, database);
+  const Database database = ResolveDatabase(context, drop.name);
+  if (drop.if_exists && !database.catalog->HasDatabase(database.name)) return {};
+  RequireDatabase(database);
   if (drop.cascade) {
-    context.catalog->CheckDatabaseDroppable(database);
-    for (const std::string& table : context.catalog->Tables(database)) {
-      Run(DropTable{.name = {database, table}, .if_exists = true}, context);
+    database.catalog->CheckDatabaseDroppable(database.name);
+    for (const std::string& table : database.catalog->Tables(database.name)) {
+      Run(DropTable{.name = {std::string(database.catalog->name()), database.name, table},
+                    .if_exists = true},
+          context);
     }
   }
-  context.catalog->DropDatabase(database);
+  database.catalog->DropDatabase(database.name);
   return {};
 }
 
 Result Run(const DescribeDatabase& describe, Context& context) {
-  const std::string database = ResolveDatabase(context, describe.name);
-  RequireDatabase(context, database);
+  const Database database = ResolveDatabase(context, describe.name);
+  RequireDatabase(database);
   return {StreamOf({"info_name", "info_value"},
-                   {{"Catalog Name", std::string(context.catalog->name())},
-                    {"Namespace Name", database},
-                    {"Location", context.catalog->DatabaseLocation(database)}})};
+                   {{"Catalog Name", std::string(database.catalog->name())},
+                    {"Namespace Name", database.name},
+                    {"Location", database.catalog->DatabaseLocation(database.name)}})};
 }
 
 Result Run(const ShowNames& show, Context& context) {
   if (show.kind == ShowNames::Kind::kCatalogs) {
-    return ListMatching("catalog", std::set{std::string(context.catalog->name())}, show.pattern);
+    return ListMatching("catalog", CatalogNames(context.environment.settings), show.pattern);
   }
   if (show.kind == ShowNames::Kind::kDatabases) {
-    if (!show.within.empty()) ResolveDatabase(context, {Join(show.within, "."), ""});
-    return ListMatching("namespace", context.catalog->Databases(), show.pattern);
+    const Database database =
+        show.within.empty() ? context.database : ResolveCatalog(context, Join(show.within, "."));
+    return ListMatching("namespace", database.catalog->Databases(), show.pattern);
   }
   return ListMatching(show.kind == ShowNames::Kind::kViews ? "viewName" : "tableName",
                       ListTablesAndViews(show, context), show.pattern);

@@ -95,7 +95,7 @@ void AddPartitionRows(const TableDefinition& table, std::vector<TextRow>& rows) 
   }
 }
 
-void AddDetailRows(const Context& context, const TableEntry& entry, const TableDefinition& table,
+void AddDetailRows(const Catalog& catalog, const TableEntry& entry, const TableDefinition& table,
                    std::vector<TextRow>& rows) {
   const auto add = [&](std::string name, std::string_view value) {
     rows.push_back({std::move(name), std::string(value), ""});
@@ -103,7 +103,7 @@ void AddDetailRows(const Context& context, const TableEntry& entry, const TableD
   const bool named = !entry.name.table.empty();
   add("", "");
   add("# Detailed Table Information", "");
-  add("Catalog", context.catalog->name());
+  add("Catalog", catalog.name());
   add("Database", named ? entry.name.database : table.database);
   add("Table", named ? entry.name.table : table.name);
   add("Type", entry.managed ? "MANAGED" : "EXTERNAL");
@@ -157,7 +157,9 @@ Result Run(const ShowTable& show, Context& context) {
   std::vector<TextRow> rows = ColumnRows(table.schema->fields());
   if (show.part == Part::kColumnNames) return {StreamOf({"col_name"}, rows)};
   AddPartitionRows(table, rows);
-  if (show.part == Part::kDetails) AddDetailRows(context, entry, table, rows);
+  if (show.part == Part::kDetails)
+    AddDetailRows(*DatabaseOfTable(context, show.name, context.database).catalog, entry, table,
+                  rows);
   return DescribeResult(rows);
 }
 

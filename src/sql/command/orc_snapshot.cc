@@ -9,46 +9,18 @@
 #include "sql/command/partition_values.h"
 #include "storage/path.h"
 #include "table/file_source.h"
+#include "table/made_snapshot.h"
 
 namespace lakelet::sql {
 namespace {
 
-class OrcSplit : public Split {
- public:
-  OrcSplit(uint32_t id, std::shared_ptr<Storage> storage, std::string path, FileLayout layout)
-      : id_(id), storage_(std::move(storage)), path_(std::move(path)), layout_(std::move(layout)) {}
-
-  [[nodiscard]] uint32_t id() const override { return id_; }
-  [[nodiscard]] bool needs_merge() const override { return false; }
-
-  [[nodiscard]] int64_t size_bytes() const override {
-    return storage_->Stat(path_).value_or(FileInfo{}).size_bytes;
-  }
-
-  [[nodiscard]] std::vector<SplitPart> Open(const Predicate& /*filter*/) const override {
-    const auto open = [this] { return OpenOrcFile(storage_->Open(path_), path_); };
-    return {{FileSource(path_, open, layout_)}};
-  }
-
- private:
-  uint32_t id_;
-  std::shared_ptr<Storage> storage_;
-  std::string path_;
-  FileLayout layout_;
-};
-
-class FixedSnapshot : public Snapshot {
- public:
-  FixedSnapshot(SchemaPtr schema, ScanPlan plan)
-      : schema_(std::move(schema)), plan_(std::move(plan)) {}
-
-  [[nodiscard]] SchemaPtr schema() const override { return schema_; }
-  [[nodiscard]] ScanPlan Plan(const Predicate& /*filter*/) const override { return plan_; }
-
- private:
-  SchemaPtr schema_;
-  ScanPlan plan_;
-};
+SplitPtr OrcSplit(uint32_t id, const std::shared_ptr<Storage>& storage, const std::string& path,
+                  const FileLayout& layout) {
+  const auto open = [storage, path] { return OpenOrcFile(storage->Open(path), path); };
+  return MakeSplit(
+      id, storage->Stat(path).value_or(FileInfo{}).size_bytes, false,
+      [=](const Predicate&) { return std::vector<SplitPart>{{FileSource(path, open, layout)}}; });
+}
 
 PartitionSpec FolderValues(const std::string& folder, std::string_view file) {
   PartitionSpec values;
@@ -84,9 +56,9 @@ SnapshotPtr OrcSnapshot(const std::shared_ptr<Storage>& storage, const std::stri
       const int column = FindField(fields, name).value_or(-1);
       if (column >= stored_count) layout.constants[column] = value;
     }
-    plan.splits.push_back(std::make_shared<OrcSplit>(plan.splits.size(), storage, file, layout));
+    plan.splits.push_back(OrcSplit(plan.splits.size(), storage, file, layout));
   }
-  return std::make_shared<FixedSnapshot>(schema, std::move(plan));
+  return MakeSnapshot(schema, [plan](const Predicate&) { return plan; });
 }
 
 }  // namespace lakelet::sql

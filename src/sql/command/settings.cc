@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "catalog/formats.h"
+#include "catalog/named_catalogs.h"
 #include "sql/command/commands.h"
 #include "sql/command/spark_settings.h"
 #include "sql/dialect/settings.h"
@@ -23,8 +24,8 @@ constexpr std::string_view kMemoryLimitKey = "memory_limit";
 constexpr std::string_view kBatchIdKey = "lakelet.batch.id";
 constexpr std::string_view kBatchStatementKey = "lakelet.batch.statement";
 
-constexpr std::array kOwnKeys = {kTimeZoneKey, kOverwriteModeKey, kMemoryLimitKey, kBatchIdKey,
-                                 kWarehouseKey};
+constexpr std::array kOwnKeys = {kTimeZoneKey, kOverwriteModeKey, kMemoryLimitKey,
+                                 kBatchIdKey,  kWarehouseKey,     kDefaultCatalogKey};
 
 /// The spelling under which a key is kept.
 std::string CanonicalKey(std::string_view key) {
@@ -85,6 +86,7 @@ void CheckSetting(const std::string& key, const std::string& value) {
     Fail(ErrorKind::kInvalid, "there is no setting {}", key);
   }
   CheckSparkSetting(key, value);
+  CheckCatalogSetting(key, value);
   for (const Format* format : Formats()) format->CheckSetting(key, value);
 }
 
@@ -118,7 +120,11 @@ Result Run(const Set& set, Context& context) {
   } else if (CanonicalKey(set.key) == kWarehouseKey) {
     Fail(ErrorKind::kInvalid, "{} is fixed when the session starts; use --warehouse", set.key);
   } else {
+    if (CanonicalKey(set.key) == kDefaultCatalogKey)
+      Run(Use{{set.value, std::string(kDefaultDatabase)}}, context);
     ApplySetting(context, set.key, set.value);
+    // The setting may have redefined the current catalog.
+    context.database.catalog = ResolveCatalog(context, context.database.catalog->name()).catalog;
   }
   return {};
 }

@@ -16,7 +16,7 @@ const std::map<std::string, std::string_view>& FixedSettings() {
       {"spark.sql.ansi.relationprecedence", "false"},
       {"spark.sql.binaryoutputstyle", "UTF-8"},
       {"spark.sql.charasvarchar", "false"},
-      {"spark.sql.defaultcatalog", "spark_catalog"},
+
       {"spark.sql.files.ignorecorruptfiles", "false"},
       {"spark.sql.files.ignoremissingfiles", "false"},
       {"spark.sql.groupbyaliases", "true"},
@@ -38,7 +38,6 @@ bool AsksForLegacy(const std::string& key, const std::string& value) {
 bool Redirects(const std::string& key, const std::string& value) {
   if (value.empty()) return false;
   if (key == "fs.defaultfs" || key == "fs.default.name") return !value.starts_with("file:");
-  if (key.starts_with("spark.sql.catalog.")) return key != "spark.sql.catalog.spark_catalog";
   return key == "hive.metastore.uris";
 }
 

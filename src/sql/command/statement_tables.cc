@@ -25,14 +25,14 @@ void RequireLatest(const ReadOptions& options, std::string_view name) {
 }  // namespace
 
 const Table& StatementTables::Open(const TableEntry& entry) {
-  std::unique_ptr<Table>& table = tables_[entry.location];
+  std::unique_ptr<Table>& table = tables_[{entry.location, entry.subtables}];
   if (!table) table = OpenTable(context_, entry);
   return *table;
 }
 
 Transaction& StatementTables::Begin(const TableEntry& entry, const WriteOptions& options) {
   transaction_ = Open(entry).Begin(options);
-  written_location_ = entry.location;
+  written_ = {entry.location, entry.subtables};
   snapshots_.clear();
   return *transaction_;
 }
@@ -56,7 +56,7 @@ Relation StatementTables::Resolve(const Name& name, ReadOptions options, const S
   // DuckDB's FROM 'file.csv'.
   if (name.size() == 1 && name[0].find('.') != std::string::npos) return {};
   if (name.size() == 2 && IsFileFormat(name[0]) &&
-      (IsPathName(name) || !context_.catalog->HasDatabase(ToLower(name[0])))) {
+      (IsPathName(name) || !scope.database.catalog->HasDatabase(ToLower(name[0])))) {
     return Read(DataSource{name[0], name[1]}, options);
   }
   const TableView found = LocateTable(context_, name, scope.database);
@@ -95,10 +95,11 @@ Relation StatementTables::Read(const DataSource& source, const ReadOptions& opti
 }
 
 Scan StatementTables::Read(const TableEntry& entry, const ReadOptions& options) {
-  SnapshotPtr& snapshot =
-      snapshots_[{entry.location, options.view, options.as_of, options.begin, options.end}];
+  const TableKey table(entry.location, entry.subtables);
+  SnapshotPtr& snapshot = snapshots_[{table, options.view, options.as_of, options.as_of_is_time,
+                                      options.begin, options.end}];
   if (!snapshot) {
-    const bool is_written = entry.location == written_location_ && WantsLatest(options);
+    const bool is_written = table == written_ && WantsLatest(options);
     snapshot = is_written ? transaction_->ReadSnapshot() : Open(entry).Read(options);
   }
   return {snapshot, DisplayName(entry)};

@@ -26,12 +26,14 @@ class StatementTables : public std::enable_shared_from_this<StatementTables> {
  private:
   /// Where a query's names are looked up.
   struct Scope {
-    std::string database;
+    Database database;
     /// The views being expanded. Within them their names stand for tables, so none is recursive.
     std::vector<std::string> views;
   };
 
-  using ReadKey = std::tuple<std::string, ReadOptions::View, std::optional<std::string>,
+  /// A location and its subtables.
+  using TableKey = std::pair<std::string, std::vector<std::string>>;
+  using ReadKey = std::tuple<TableKey, ReadOptions::View, std::optional<std::string>, bool,
                              std::string, std::optional<std::string>>;
 
   Subquery QueryOf(std::string text, Scope scope);
@@ -41,8 +43,8 @@ class StatementTables : public std::enable_shared_from_this<StatementTables> {
   Scan Read(const TableEntry& entry, const ReadOptions& options);
 
   const Context& context_;
-  std::map<std::string, std::unique_ptr<Table>> tables_;
-  std::string written_location_;
+  std::map<TableKey, std::unique_ptr<Table>> tables_;
+  TableKey written_;
   std::unique_ptr<Transaction> transaction_;
   std::map<ReadKey, SnapshotPtr> snapshots_;
   std::map<std::tuple<std::string, std::string, Options, std::vector<FieldPtr>>, Relation> files_;

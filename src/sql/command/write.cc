@@ -63,7 +63,7 @@ auto Plainly(Operation operation) {
 /// The target under a name that no common table expression can hide.
 Target Qualified(const Context& context, Target target) {
   if (target.name.size() == 1 && FindView(context, target.name) == nullptr) {
-    target.name.insert(target.name.begin(), context.database);
+    target.name.insert(target.name.begin(), context.database.name);
   }
   return target;
 }

@@ -38,10 +38,18 @@ CreateDatabase ParseCreateDatabase(TokenCursor& cursor) {
 }
 
 FieldPtr ParseColumn(TokenCursor& cursor) {
-  if (cursor.Sees({"PRIMARY", "KEY"})) {
-    Fail(ErrorKind::kUnsupported, "PRIMARY KEY is not supported; name the key in TBLPROPERTIES");
-  }
   return ParseFieldDefinition(cursor, cursor.ExpectName());
+}
+
+/// A column, `PRIMARY KEY (a, b)`, or a column that ends in `PRIMARY KEY`.
+void ParseTableElement(TokenCursor& cursor, CreateTable& create) {
+  const bool is_column = !cursor.Sees({"PRIMARY", "KEY"});
+  if (is_column) create.columns.push_back(ParseColumn(cursor));
+  if (!cursor.Accept({"PRIMARY", "KEY"})) return;
+  if (!create.primary_key.empty()) Fail(ErrorKind::kInvalid, "PRIMARY KEY is given twice");
+  create.primary_key =
+      is_column ? std::vector{create.columns.back()->name()} : ParseNameList(cursor);
+  cursor.Accept({"NOT", "ENFORCED"});
 }
 
 void ParsePartitionColumns(TokenCursor& cursor, CreateTable& create) {
@@ -70,6 +78,12 @@ std::optional<std::string> TakePath(Options& options) {
 bool ParseTableClause(TokenCursor& cursor, CreateTable& create) {
   if (cursor.Accept("USING")) {
     create.format = Join(ParseName(cursor), ".");
+  } else if (cursor.Accept({"STORED", "BY"})) {
+    const std::string handler = cursor.ExpectString();
+    if (handler != "org.apache.paimon.hive.PaimonStorageHandler") {
+      Fail(ErrorKind::kUnsupported, "STORED BY '{}' is not supported", handler);
+    }
+    create.format = "paimon";
   } else if (cursor.Accept("TBLPROPERTIES")) {
     create.properties = Overlay(create.properties, ParseProperties(cursor));
   } else if (cursor.Accept("OPTIONS")) {
@@ -101,7 +115,11 @@ CreateTable ParseCreateTable(TokenCursor& cursor) {
   if (cursor.Accept("LIKE")) {
     create.like = ParseName(cursor);
   } else if (cursor.Sees({"("})) {
-    create.columns = ParseListInParentheses(cursor, ParseColumn);
+    cursor.Expect("(");
+    do {
+      ParseTableElement(cursor, create);
+    } while (cursor.Accept(","));
+    cursor.Expect(")");
   }
   std::set<std::string> seen;
   for (std::string word = ToUpper(cursor.Peek().text); ParseTableClause(cursor, create);

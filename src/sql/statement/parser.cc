@@ -34,7 +34,8 @@ Statement ParseSet(TokenCursor& cursor) {
 }
 
 Call ParseCall(TokenCursor& cursor) {
-  Call call{ToLower(ParseName(cursor).back())};
+  const Name name = ParseName(cursor);
+  Call call{.procedure = ToLower(name.back()), .catalog = name.size() == 3 ? name[0] : ""};
   if (cursor.Accept({"(", ")"})) return call;
   call.arguments = ParseListInParentheses(cursor, [](TokenCursor& item) {
     std::pair<std::string, std::optional<std::string>> argument;

@@ -63,6 +63,7 @@ struct CreateTable {
   std::optional<std::string> comment;
   Name like;
   Fragment query;
+  std::vector<std::string> primary_key;
 };
 
 /// Data as `USING format OPTIONS (path '..')` or format.`path` describes it.
@@ -224,6 +225,8 @@ struct Call {
   std::string procedure;
   /// Names are in lower case, and empty for positional arguments. A NULL has no value.
   std::vector<std::pair<std::string, std::optional<std::string>>> arguments;
+  /// From `catalog.sys.procedure`; else empty.
+  std::string catalog;
 };
 
 using Statement =

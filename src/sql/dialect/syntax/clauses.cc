@@ -46,7 +46,8 @@ bool WrapTableName(EditedQuery& query, size_t end, std::string_view function) {
 void EditAsOf(EditedQuery& query, size_t at) {
   const size_t first = query[at - 1].Is("for") ? at - 1 : at;
   if (!WrapTableName(query, first, kAsOfMarker)) return;
-  query.Replace(first, at + 3, ",");
+  const bool is_time = !query.IsAny(at, {"version", "system_version"});
+  query.Replace(first, at + 3, is_time ? ", 'time'," : ", 'version',");
   query.InsertAfter(ExpressionEnd(query, at + 3) - 1, ")");
 }
 

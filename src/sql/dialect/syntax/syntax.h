@@ -22,7 +22,8 @@ inline constexpr char kNameSeparator = '\x1f';
 
 /// `lakelet_member(value, 'name')` is `value AS name` inside struct().
 inline constexpr std::string_view kMemberMarker = "lakelet_member";
-/// The table functions `lakelet_as_of(db.t, point)` and `lakelet_incr(db.t, 'key' = value, ..)`.
+/// The table functions `lakelet_as_of(db.t, 'time' or 'version', point)` and `lakelet_incr(db.t,
+/// 'key' = value, ..)`.
 inline constexpr std::string_view kAsOfMarker = "lakelet_as_of";
 inline constexpr std::string_view kIncrementalMarker = "lakelet_incr";
 

@@ -18,10 +18,10 @@ std::vector<std::string> NameOf(const duckdb::ParsedExpression& name) {
   return duckdb::IdentifiersToStrings(name.Cast<duckdb::ColumnRefExpression>().ColumnNames());
 }
 
-/// The first argument of hudi_table_changes: a table's name or its path.
-std::vector<std::string> NameIn(const std::string& text) {
+/// The first argument of a format's table function: a table's name or its path.
+std::vector<std::string> NameIn(const std::string& text, const std::string& format) {
   if (text.find('/') != std::string::npos && text.find('`') == std::string::npos) {
-    return {"hudi", text};
+    return {format, text};
   }
   std::vector<std::string> name;
   const std::vector<Token> tokens = Tokenize(text);
@@ -30,7 +30,7 @@ std::vector<std::string> NameIn(const std::string& text) {
     if (tokens[at + 1].kind == Token::Kind::kEnd) return name;
     if (!tokens[at + 1].Is(".")) break;
   }
-  Fail(ErrorKind::kInvalid, "hudi_table_changes: '{}' is neither a table name nor a path", text);
+  Fail(ErrorKind::kInvalid, "'{}' is neither a table name nor a path", text);
 }
 
 TableMention ReadIncremental(ParsedList& arguments, const Evaluator& evaluate) {
@@ -64,7 +64,7 @@ TableMention ReadTableChanges(ParsedList& arguments, const Evaluator& evaluate) 
   }
   TableMention mention{arguments[0]->GetExpressionClass() == ExpressionClass::COLUMN_REF
                            ? NameOf(*arguments[0])
-                           : NameIn(evaluate(std::move(arguments[0])))};
+                           : NameIn(evaluate(std::move(arguments[0])), "hudi")};
   const std::string format = ToLower(evaluate(std::move(arguments[1])));
   if (format != "latest_state" && format != "cdc") {
     Fail(ErrorKind::kInvalid, "hudi_table_changes reads 'latest_state' or 'cdc', not '{}'", format);
@@ -76,19 +76,35 @@ TableMention ReadTableChanges(ParsedList& arguments, const Evaluator& evaluate) 
   return mention;
 }
 
+TableMention ReadIncrementalQuery(ParsedList arguments, const Evaluator& evaluate) {
+  if (arguments.size() != 3) {
+    Fail(ErrorKind::kInvalid,
+         "paimon_incremental_query takes a table, and two snapshot ids or two tags");
+  }
+  return {NameIn(evaluate(std::move(arguments[0])), "paimon"),
+          {.view = ReadOptions::View::kLatestChanges,
+           .begin = evaluate(std::move(arguments[1])),
+           .end = evaluate(std::move(arguments[2]))}};
+}
+
 }  // namespace
 
 std::optional<TableMention> ReadHistoryMention(duckdb::ParsedExpression& call,
                                                const Evaluator& evaluate) {
   const std::string name = CalledName(call);
+  if (name == "paimon_incremental_query") {
+    return ReadIncrementalQuery(TakeArguments(call.Cast<duckdb::FunctionExpression>()), evaluate);
+  }
   if (name != kAsOfMarker && name != kIncrementalMarker && name != "hudi_table_changes") {
     return std::nullopt;
   }
   ParsedList arguments = TakeArguments(call.Cast<duckdb::FunctionExpression>());
   if (name == kIncrementalMarker) return ReadIncremental(arguments, evaluate);
   if (name != kAsOfMarker) return ReadTableChanges(arguments, evaluate);
-  if (arguments.size() != 2) Fail(ErrorKind::kInvalid, "AS OF takes one point in history");
-  return TableMention{NameOf(*arguments[0]), {.as_of = evaluate(std::move(arguments[1]))}};
+  if (arguments.size() != 3) Fail(ErrorKind::kInvalid, "AS OF takes one point in history");
+  return TableMention{NameOf(*arguments[0]),
+                      {.as_of = evaluate(std::move(arguments[2])),
+                       .as_of_is_time = evaluate(std::move(arguments[1])) == "time"}};
 }
 
 }  // namespace lakelet::sql

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "table/table.h"
+
+namespace lakelet::paimon {
+
+const Format& PaimonFormat();
+
+}  // namespace lakelet::paimon

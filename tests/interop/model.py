@@ -178,7 +178,9 @@ class Model:
             "MERGE INTO t USING (SELECT id, amount, note, CAST(ts AS BIGINT) AS ts, part"
             f" FROM ({values(batch)}) AS v(id, amount, note, ts, part)) AS s"
             " ON t.id = s.id AND t.part = s.part WHEN MATCHED AND s.amount < 30 THEN DELETE"
-            f" WHEN MATCHED THEN UPDATE SET * WHEN NOT MATCHED THEN INSERT * {last_clause}",
+            # Hudi tries UPDATE clauses before DELETE, whatever their order.
+            " WHEN MATCHED AND s.amount >= 30 THEN UPDATE SET *"
+            f" WHEN NOT MATCHED THEN INSERT * {last_clause}",
             **counts,
         )
 

@@ -6,12 +6,15 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "paimon/commit/table_lifecycle.h"
 #include "paimon/meta/live_files.h"
 #include "paimon/meta/options.h"
 #include "paimon/meta/paths.h"
 #include "paimon/read/queries.h"
 #include "paimon/read/system_tables.h"
 #include "paimon/read/time_travel.h"
+#include "paimon/write/definition.h"
+#include "paimon/write/transaction.h"
 #include "storage/path.h"
 #include "table/made_snapshot.h"
 
@@ -124,8 +127,8 @@ class PaimonTable final : public Table {
     return {names.begin(), names.end()};
   }
 
-  [[nodiscard]] std::unique_ptr<Transaction> Begin(const WriteOptions& /*options*/) const override {
-    RefuseWriting();
+  [[nodiscard]] std::unique_ptr<Transaction> Begin(const WriteOptions& options) const override {
+    return BeginTransaction(table_, options);
   }
 
   void Alter(std::span<const TableChange> /*changes*/) const override { RefuseWriting(); }
@@ -155,18 +158,18 @@ class Paimon final : public Format {
     return std::make_unique<PaimonTable>(LoadTable(environment, location));
   }
 
-  [[nodiscard]] TableDefinition Define(const Environment& /*environment*/,
-                                       TableDefinition /*definition*/) const override {
-    RefuseWriting();
+  [[nodiscard]] TableDefinition Define(const Environment& environment,
+                                       TableDefinition definition) const override {
+    return DefineTable(environment, std::move(definition));
   }
 
   [[nodiscard]] std::unique_ptr<Transaction> Create(
-      const Environment& /*environment*/, const TableDefinition& /*definition*/) const override {
-    RefuseWriting();
+      const Environment& environment, const TableDefinition& definition) const override {
+    return BeginCreation(environment, definition);
   }
 
-  void Drop(const Environment& /*environment*/, const std::string& /*location*/) const override {
-    RefuseWriting();
+  void Drop(const Environment& environment, const std::string& location) const override {
+    DropTable(environment, location);
   }
 
   void CheckSetting(std::string_view key, std::string_view value) const override {

@@ -71,12 +71,19 @@ void DataFileWriter::AppendUnits(size_t units, const EncodeUnit& encode) {
   environment_->CheckCancelled();
   const size_t columns = shape_->columns.size();
   std::vector<std::vector<EncodedColumn>> encoded(units * columns);
-  ParallelFor(encoded.size(),
-              [&](size_t i) { encoded[i] = encode(i / columns, static_cast<int>(i % columns)); });
+  // File columns that one column fills are encoded once.
+  std::vector<size_t> original(columns);
+  for (size_t i = 0; i < columns; ++i) {
+    original[i] = std::ranges::find(shape_->columns, shape_->columns[i]) - shape_->columns.begin();
+  }
+  ParallelFor(encoded.size(), [&](size_t i) {
+    if (original[i % columns] != i % columns) return;
+    encoded[i] = encode(i / columns, static_cast<int>(i % columns));
+  });
   std::vector<EncodedColumn> group(columns);
   for (size_t first = 0; first < encoded.size(); first += columns) {
     for (size_t piece = 0; piece < encoded[first].size(); ++piece) {
-      for (size_t i = 0; i < columns; ++i) group[i] = std::move(encoded[first + i][piece]);
+      for (size_t i = 0; i < columns; ++i) group[i] = encoded[first + original[i]][piece];
       writer_.AppendGroup(group);
     }
   }

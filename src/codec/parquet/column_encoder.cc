@@ -114,6 +114,7 @@ ColumnEncoder::ColumnEncoder(SchemaPtr schema, const ParquetOptions& options)
     builder.compression_level(1);
   }
   for (const std::string& column : options.without_statistics) builder.disable_statistics(column);
+  if (options.integer_decimals) builder.enable_store_decimal_as_integer();
   with_dictionary_ = builder.build();
   plain_ = builder.disable_dictionary()->build();
   plain_without_statistics_ = builder.disable_statistics()->build();

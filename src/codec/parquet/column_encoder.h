@@ -18,13 +18,15 @@ struct ParquetOptions {
   std::string compression = "zstd";
   /// Top-level columns that nobody filters on.
   std::vector<std::string> without_statistics;
+  /// Stores decimals of up to 18 digits as integers, which Hudi's Java reader cannot read.
+  bool integer_decimals = false;
 };
 
 /// Encodes the columns of one schema, each on its own, so that any thread can take any column and
 /// a file can mix new columns with copied ones. Thread-safe.
 ///
 /// Writes only what every Parquet reader knows: version 1 pages, plain and dictionary encodings,
-/// decimals as fixed-length bytes and three-level lists.
+/// and three-level lists.
 class ColumnEncoder {
  public:
   /// Throws Error (kUnsupported) for another compression.

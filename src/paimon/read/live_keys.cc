@@ -9,6 +9,7 @@
 #include "paimon/meta/options.h"
 #include "paimon/read/data_file.h"
 #include "paimon/read/sortable_keys.h"
+#include "paimon/read/superseded.h"
 #include "table/merger.h"
 
 namespace lakelet::paimon {
@@ -180,6 +181,7 @@ std::vector<SplitPart> OpenKeyedGroup(const TableState& table, const FileGroup& 
   if (NewestWins(table.options(), group, parts)) {
     Deduplicate(table.schema, group.files, filter, retractions, parts);
   } else {
+    HideSuperseded(table.schema, group.files, parts);
     MergeSorted(table.schema, retractions, parts);
   }
   return parts;

@@ -1,0 +1,62 @@
+#include "paimon/commit/batch_id.h"
+
+#include <arrow/util/string.h>
+#include <fmt/format.h>
+
+#include "codec/md5.h"
+#include "paimon/commit/table_lock.h"
+#include "paimon/meta/history.h"
+#include "paimon/meta/json_file.h"
+
+namespace lakelet::paimon {
+namespace {
+
+constexpr const char* kIdKey = "lakelet.batch.id";
+constexpr const char* kStatementKey = "lakelet.batch.statement";
+
+std::string RecordPath(const TableState& table, const Options& batch) {
+  const std::string name =
+      fmt::format("{}/{}/{}", table.branch, batch.at(kStatementKey), batch.at(kIdKey));
+  return fmt::format("{}/{}/batches/{}", table.location, kOwnFolder, arrow::HexEncode(Md5(name)));
+}
+
+}  // namespace
+
+Options BatchProperties(const TableState& table) {
+  const Options& settings = table.environment.settings;
+  const std::string id = GetOption(settings, kIdKey);
+  if (id.empty()) return {};
+  return {{kIdKey, id}, {kStatementKey, GetOption(settings, kStatementKey, "0")}};
+}
+
+std::optional<int64_t> FindAppliedBatch(const TableState& table) {
+  const Options batch = BatchProperties(table);
+  if (batch.empty() || !table.latest) return std::nullopt;
+  const std::string path = RecordPath(table, batch);
+  const auto text = ReadFileIfExists(table.storage(), path);
+  if (!text) return std::nullopt;
+  const auto [id, user, applied] = ReadJsonFile(*text, path, [](const Json& json) {
+    return std::tuple(json.at("snapshot").get<int64_t>(), json.at("commitUser").get<std::string>(),
+                      json.at("applied").get<bool>());
+  });
+  if (id > table.latest->id) return std::nullopt;
+  if (const auto snapshot = FindSnapshot(table, id)) {
+    return snapshot->commit_user == user ? std::optional(id) : std::nullopt;
+  }
+  if (applied) return id;
+  Fail(
+      ErrorKind::kUnknownOutcome,
+      "batch {} was interrupted while committing snapshot {}, which has expired since; if its rows "
+      "are missing from the table, delete {} and run it again",
+      batch.at(kIdKey), id, path);
+}
+
+void RecordBatch(const TableState& table, const SnapshotInfo& snapshot, BatchStage stage) {
+  const Json record = {{"snapshot", snapshot.id},
+                       {"commitUser", snapshot.commit_user},
+                       {"applied", stage == BatchStage::kApplied}};
+  table.storage().Put(RecordPath(table, snapshot.properties), JsonFileText(record),
+                      Durability::kPowerLoss);
+}
+
+}  // namespace lakelet::paimon

@@ -1,0 +1,23 @@
+#pragma once
+
+// `lakelet.batch.id` names a job, and `lakelet.batch.statement` the statement within it. Snapshots
+// expire, so a small file for each such statement remembers the snapshot that applied it.
+
+#include <optional>
+
+#include "paimon/meta/table_state.h"
+
+namespace lakelet::paimon {
+
+/// The session's two settings, as a snapshot's properties. Empty outside a batch.
+Options BatchProperties(const TableState& table);
+
+/// The snapshot that applied the session's current batch statement to this table, if one did.
+std::optional<int64_t> FindAppliedBatch(const TableState& table);
+
+enum class BatchStage : uint8_t { kIntended, kApplied };
+
+/// To be called under the table's lock, before and after the snapshot is published.
+void RecordBatch(const TableState& table, const SnapshotInfo& snapshot, BatchStage stage);
+
+}  // namespace lakelet::paimon

@@ -1,8 +1,10 @@
 """Spark trusts the metadata table that Lakelet keeps, and Lakelet continues Spark's."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
-from interop.hudi_tables import both_types, create_statement, spark_settings
+from interop.hudi_tables import both_types, create_statement, spark_settings, table_version
 from interop.metadata_audit import audit, indexes
 
 COLUMNS = (
@@ -22,7 +24,7 @@ FILTERS = [
     "id IN (2, 31, 1000)",
     "ts > 3 AND name >= 'n2'",
     "price < -15.5",
-    "ratio > 1e300",
+    "ratio < 1.6",
     "day = DATE '2024-01-09'",
     "seen > TIMESTAMP '2024-01-01 00:00:30'",
     "name IS NULL",
@@ -51,20 +53,25 @@ def assert_filters_agree(lakelet, spark=None):
     script = "; ".join(queries)
     expected = sorted(lakelet.rows(f"SET hoodie.metadata.enable=false; {script}"))
     assert sorted(lakelet.rows(f"SET hoodie.metadata.enable=true; {script}")) == expected
-    if not spark:
-        return
-    # Leaves all skipping to the metadata table.
-    spark.set({"spark.sql.parquet.filterPushdown": "false"})
-    for i, where in enumerate(FILTERS):
+    for i, where in enumerate(FILTERS if spark else []):
         found = spark.read(table, f"{i}, id, ts", SKIPPING, where)
         assert found == [row for row in expected if row[0] == i], where
 
 
-def unpublish_last_commit(table):
-    """Leaves the table as a crash between its two commits does."""
-    endings = (".commit", ".deltacommit")
+def crash_between_commits(lakelet, ids, ts):
+    """Leaves the table as an upsert does that dies once the metadata table has committed."""
+    table = lakelet.path("t")
+    earlier = set(table.glob("part=*/*_*"))
+    upsert(lakelet, ids, ts)
     timeline = [*table.glob(".hoodie/2*"), *table.glob(".hoodie/timeline/2*")]
-    max(file for file in timeline if file.suffix in endings).unlink()
+    completed = max(file for file in timeline if file.suffix in {".commit", ".deltacommit"})
+    completed.unlink()
+    for file in set(table.glob("part=*/*_*")) - earlier:
+        if file.name != ".hoodie_partition_metadata":
+            kind = "APPEND" if ".log." in file.name and table_version(table) < 8 else "CREATE"
+            folder = table / ".hoodie/.temp" / completed.name[:17] / file.parent.name
+            folder.mkdir(parents=True, exist_ok=True)
+            (folder / f"{file.name}.marker.{kind}").touch()
 
 
 def write_history(lakelet):
@@ -95,8 +102,7 @@ def test_spark_relies_on_our_indexes(lakelet, spark, version, table_type):
     assert_filters_agree(lakelet, spark)
 
     before = lakelet.read(table, "id, ts")
-    upsert(lakelet, [1, 77], 40)
-    unpublish_last_commit(table)
+    crash_between_commits(lakelet, [1, 77], 40)
     assert spark.read(table, "id, ts", SKIPPING) == lakelet.read(table, "id, ts") == before
 
     spark.set(spark_settings(version) | EVERY_INDEX)
@@ -136,7 +142,8 @@ def test_we_continue_sparks_indexes_and_retire_the_others(lakelet, spark4):
     audit(spark4, table)
     assert_filters_agree(lakelet, spark4)
 
-    spark4.set({"hoodie.metadata.index.bloom.filter.enable": "false"})
+    # Hudi 1.2.1 fails on partition statistics beside a partitioned record index, even on its own.
+    spark4.set({f"hoodie.metadata.index.{name}.enable": "false" for name in ("bloom.filter", "column.stats")})
     upsert(spark4, [2, 33], 20)
     found = lakelet.read(table, "id, ts")
     assert [row for row in found if row[0] in {2, 33}] == [(2, 20), (33, 20)]
@@ -172,6 +179,49 @@ def test_indexes_spare_the_files_that_cannot_match(lakelet, table_type):
     ]
     assert lakelet.rows("SELECT ts FROM t WHERE id IN (7, 25) ORDER BY id") == [(2,), (1,)]
     assert "parquet" in lakelet.error("SET hoodie.metadata.enable=false; FROM t WHERE ts > 1")
+
+
+@pytest.mark.parametrize("version", [6, 9])
+def test_commits_that_finish_out_of_order(lakelet, version):
+    lakelet.conf |= EVERY_INDEX
+    lakelet.sql(create_statement("mor", version, COLUMNS))
+    upsert(lakelet, range(40), 1)
+    upsert(lakelet, [2, 12], 2)
+    lakelet.sql("CALL run_compaction(op => 'schedule', table => 't')")
+
+    def write(first):
+        with lakelet.session() as session:
+            for step in range(8):
+                upsert(session, [first + step], 4 + step)
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(write, [0, 10, 20, 30]))
+    lakelet.sql("CALL run_compaction(op => 'run', table => 't')")
+    assert len(indexes(lakelet.path("t"))) == (3 if version == 6 else 4)
+    assert lakelet.sorted_rows("SELECT id FROM t WHERE ts = 11") == [(7,), (17,), (27,), (37,)]
+    assert_filters_agree(lakelet)
+
+
+@pytest.mark.parametrize(
+    ("name", "kept"),
+    [
+        ("mor_v5_basic", set()),
+        ("mor_v6_column_stats", {"files", "column_stats"}),
+        ("mor_v8_table_services", {"files", "column_stats", "partition_stats"}),
+        ("cow_v9_txns_complex_meta", {"files", "column_stats", "partition_stats", "record_index"}),
+    ],
+)
+def test_javas_metadata_tables_are_continued_or_retired(lakelet, hudi_corpus, name, kept):
+    table = hudi_corpus.unpack(name)
+    javas = set(table.glob(".hoodie/metadata/files/*.hfile"))
+    keys = lakelet.read(table, "_hoodie_record_key")
+    lakelet.sql(f"DELETE FROM hudi.`{table}` WHERE _hoodie_record_key = '{keys[0][0]}'")
+
+    assert indexes(table) == kept
+    assert {folder.name for folder in table.glob(".hoodie/metadata/[a-z]*")} == kept
+    assert not kept or any(file.exists() for file in javas), "rebuilt, and not continued"
+    lakelet.conf["hoodie.metadata.enable"] = "true"
+    assert lakelet.read(table, "_hoodie_record_key") == [key for key in keys if key != keys[0]]
 
 
 def test_schema_change_and_restore_rebuild_it(lakelet):

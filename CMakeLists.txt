@@ -14,6 +14,8 @@ add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers)
 # GCC 12 reports these wrongly inside the standard library's strings and variants.
 add_compile_options(
   "$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-maybe-uninitialized;-Wno-stringop-overflow>")
+# lld indexes the empty unwind entries that GCC emits, and exceptions then abort the program.
+add_link_options(-fuse-ld=bfd)
 
 include(cmake/dependencies.cmake)
 include(cmake/layers.cmake)

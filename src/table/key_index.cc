@@ -29,6 +29,17 @@ auto WithKeys(const arrow::Array& keys, const Action& action) {
   return action(static_cast<const arrow::BinaryArray&>(keys));
 }
 
+/// How many bytes all keys start with, such as a field's name or a date.
+size_t SharedPrefix(const arrow::Array& keys) {
+  if (keys.type_id() == arrow::Type::INT64) return 0;
+  const auto& texts = static_cast<const arrow::BinaryArray&>(keys);
+  std::string_view prefix = texts.GetView(0);
+  for (int64_t row = 1; row < texts.length() && !prefix.empty(); ++row) {
+    prefix = {prefix.begin(), std::ranges::mismatch(prefix, texts.GetView(row)).in1};
+  }
+  return prefix.size();
+}
+
 ArrayPtr IntegerKeys(std::vector<int64_t> values) {
   const int64_t count = std::ssize(values);
   return std::make_shared<arrow::Int64Array>(count, arrow::Buffer::FromVector(std::move(values)));
@@ -188,12 +199,13 @@ std::vector<uint32_t> SortKeys(const arrow::Array& keys) {
     // Sorting numbers that lie side by side is several times faster than going through the column.
     std::vector<std::pair<uint64_t, uint32_t>> entries;
     entries.reserve(order.size());
+    [[maybe_unused]] const size_t shared = SharedPrefix(keys);
     for (const uint32_t row : order) {
       if constexpr (std::is_same_v<decltype(key(row)), int64_t>) {
         entries.emplace_back(static_cast<uint64_t>(key(row)) ^ (uint64_t{1} << 63), row);
       } else {
         uint64_t start = 0;
-        key(row).copy(reinterpret_cast<char*>(&start), sizeof start);
+        key(row).copy(reinterpret_cast<char*>(&start), sizeof start, shared);
         entries.emplace_back(__builtin_bswap64(start), row);
       }
     }

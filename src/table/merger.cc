@@ -198,7 +198,8 @@ void Merger::AddLaterRuns(Contest& contest, const Predicate& key_filter, const K
 void Merger::MeetBase(Contest& contest, const Predicate& key_filter) {
   std::vector<std::pair<int64_t, uint32_t>> positions;
   for (const int64_t row : contest.positions) positions.emplace_back(row, positions.size());
-  if (!std::ranges::is_sorted(positions)) std::ranges::sort(positions);
+  // Each block's positions ascend, a pattern that merge sort takes better than quicksort.
+  std::ranges::stable_sort(positions);
   auto next = positions.begin();
 
   for (Group& group : GroupsOf(0)) {

@@ -1,6 +1,7 @@
 #include "table/row_pool.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstring>
 #include <limits>
@@ -54,65 +55,65 @@ BufferPtr GatherValidity(std::span<const ArrayPtr> chunks, std::span<const RowRe
   return bits;
 }
 
+/// One of each chunk's buffers, from its first row. With these at hand, the loops below have no
+/// branches, so the processor can wait for many scattered rows at once.
+template <typename Value>
+std::vector<const Value*> Starts(std::span<const ArrayPtr> chunks) {
+  std::vector<const Value*> starts(chunks.size());
+  for (size_t i = 0; i < chunks.size(); ++i) {
+    if (chunks[i]) starts[i] = chunks[i]->data()->GetValues<Value>(1);
+  }
+  return starts;
+}
+
 template <size_t kWidth>
 BufferPtr GatherFixed(std::span<const ArrayPtr> chunks, std::span<const RowRef> rows) {
+  using Bytes = std::array<uint8_t, kWidth>;
+  const std::vector<const Bytes*> starts = Starts<Bytes>(chunks);
   BufferPtr values = Unwrap(arrow::AllocateBuffer(static_cast<int64_t>(rows.size() * kWidth)));
-  uint8_t* out = values->mutable_data();
-  const uint8_t* in = nullptr;
-  uint32_t chunk = 0;
-  for (const RowRef row : rows) {
-    if (in == nullptr || row.chunk != chunk) {
-      chunk = row.chunk;
-      const arrow::ArrayData& data = *chunks[chunk]->data();
-      in = data.buffers[1]->data() + (data.offset * kWidth);
-    }
-    std::memcpy(out, in + (size_t{row.row} * kWidth), kWidth);
-    out += kWidth;
-  }
+  std::ranges::transform(rows, values->mutable_data_as<Bytes>(),
+                         [in = starts.data()](RowRef row) { return in[row.chunk][row.row]; });
   return values;
 }
 
 arrow::BufferVector GatherBinary(std::span<const ArrayPtr> chunks, std::span<const RowRef> rows) {
-  // Most strings are short, and a copy of a fixed size needs no call and no branch on the length.
-  constexpr int32_t kBlock = 32;
-  const int32_t* in_offsets = nullptr;
-  const uint8_t* in = nullptr;
-  int64_t in_size = 0;
-  uint32_t chunk = 0;
-  const auto offsets_of = [&](RowRef row) {
-    if (in_offsets == nullptr || row.chunk != chunk) {
-      chunk = row.chunk;
-      const auto& strings = static_cast<const arrow::BinaryArray&>(*chunks[chunk]);
-      in_offsets = strings.raw_value_offsets();
-      in = strings.raw_data();
-      in_size = in_offsets[strings.length()];
-    }
-    return in_offsets + row.row;
-  };
+  const std::vector<const int32_t*> in_offsets = Starts<int32_t>(chunks);
+  std::vector<std::string_view> in(chunks.size());
+  for (size_t i = 0; i < chunks.size(); ++i) {
+    if (chunks[i] && chunks[i]->data()->buffers[2])
+      in[i] = std::string_view(*chunks[i]->data()->buffers[2]);
+  }
 
   BufferPtr offsets = Unwrap(arrow::AllocateBuffer((std::ssize(rows) + 1) * 4));
-  auto* end = offsets->mutable_data_as<int32_t>();
+  auto* ends = offsets->mutable_data_as<int32_t>();
+  std::vector<int32_t> starts(rows.size());
   int64_t size = 0;
-  *end++ = 0;
-  for (const RowRef row : rows) {
-    const int32_t* bounds = offsets_of(row);
+  ends[0] = 0;
+  for (size_t i = 0; i < rows.size(); ++i) {
+    const int32_t* bounds = in_offsets[rows[i].chunk] + rows[i].row;
+    starts[i] = bounds[0];
     size += bounds[1] - bounds[0];
-    *end++ = static_cast<int32_t>(size);
+    ends[i + 1] = static_cast<int32_t>(size);
   }
   if (size > std::numeric_limits<int32_t>::max()) {
     Fail(ErrorKind::kUnsupported, "{} rows hold more than 2 GiB in one column", rows.size());
   }
+
+  // Most strings are short, and a copy of a fixed size needs no call and no branch on the length.
+  constexpr int32_t kBlock = 32;
+  constexpr size_t kRowsAhead = 16;
   const BufferPtr bytes = Unwrap(arrow::AllocateBuffer(size + kBlock));
-  uint8_t* out = bytes->mutable_data();
-  for (const RowRef row : rows) {
-    const int32_t* bounds = offsets_of(row);
-    const int32_t length = bounds[1] - bounds[0];
-    if (length <= kBlock && bounds[0] + int64_t{kBlock} <= in_size) {
-      std::memcpy(out, in + bounds[0], kBlock);
+  char* out = bytes->mutable_data_as<char>();
+  for (size_t i = 0; i < rows.size(); ++i) {
+    const size_t ahead = std::min(i + kRowsAhead, rows.size() - 1);
+    __builtin_prefetch(in[rows[ahead].chunk].data() + starts[ahead]);
+    const std::string_view from = in[rows[i].chunk];
+    const int32_t length = ends[i + 1] - ends[i];
+    if (length <= kBlock && starts[i] + int64_t{kBlock} <= std::ssize(from)) {
+      std::memcpy(out + ends[i], from.data() + starts[i], kBlock);
     } else {
-      std::copy_n(in + bounds[0], length, out);
+      std::copy_n(from.data() + starts[i], length, out + ends[i]);
     }
-    out += length;
   }
   return {nullptr, std::move(offsets), arrow::SliceBuffer(bytes, 0, size)};
 }

@@ -96,8 +96,9 @@ class Records final : public ColumnFile {
     const std::vector<Step> steps = Plan(columns, std::ssize(records));
     const std::optional<size_t> null_branch = NullBranch(*avro_);
     const bool reads_to_end = steps.size() == arrow_->fields().size();
-    for (const std::string_view record : records) {
-      Decoder in(record);
+    for (size_t i = 0; i < records.size(); ++i) {
+      __builtin_prefetch(records[std::min(i + 8, records.size() - 1)].data() + 32);
+      Decoder in(records[i]);
       if (null_branch && in.Index(2) == *null_branch) {
         Fail(ErrorKind::kCorrupt, "Avro data is damaged: a record is null");
       }

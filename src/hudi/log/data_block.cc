@@ -73,7 +73,12 @@ std::shared_ptr<ColumnFile> OpenAvroRecords(const LogBlock& block) {
   const auto count = in.BigEndian<uint32_t>();
   std::vector<std::string_view> records;
   records.reserve(std::min<size_t>(count, in.remaining() / sizeof(uint32_t)));
-  while (in.remaining() > 0) records.push_back(in.Take(in.BigEndian<uint32_t>()));
+  for (size_t fetched = 0; in.remaining() > 0;) {
+    // Each length leads to the next, so without this every record would wait for memory.
+    const size_t ahead = content->size() - in.remaining() + std::min<size_t>(in.remaining(), 4096);
+    for (; fetched < ahead; fetched += 64) __builtin_prefetch(content->data() + fetched);
+    records.push_back(in.Take(in.BigEndian<uint32_t>()));
+  }
   if (records.size() != count) {
     Fail(ErrorKind::kCorrupt, "an Avro block counts {} records but holds {}", count,
          records.size());

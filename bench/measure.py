@@ -21,6 +21,7 @@ from bench.workload import Step, Workload
 from drivers.rows import Row, sort_rows
 
 _WARMING_SCALE = 0.02
+_REWRITES = (Step.COMPACT, Step.CLUSTER)
 
 
 @dataclass
@@ -30,6 +31,8 @@ class Measurement:
     flushed_seconds: dict[Step, float] = field(default_factory=dict)
     #: The bytes of all data files, old versions included, after a step.
     size_bytes: dict[Step, int] = field(default_factory=dict)
+    #: Steps that found nothing to rewrite, and so have no time worth comparing.
+    idle_steps: list[Step] = field(default_factory=list)
     #: Over the core steps.
     peak_bytes: int | None = None
 
@@ -87,6 +90,9 @@ def _run_steps(
                 times.append(_timed(partial(engine.write, step, source)))
                 new_files = [path for path in _files(engine.table) if path not in old_files]
                 flushed.append(times[-1] + _timed(partial(_flush, new_files)))
+            if not any(path.suffix == ".parquet" for path in new_files) and step in _REWRITES:
+                result.idle_steps.append(step)
+                continue
             if not engine.durable:
                 result.flushed_seconds[step] = statistics.median(flushed)
             result.size_bytes[step] = _data_bytes(engine.table)

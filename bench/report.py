@@ -26,13 +26,17 @@ def _ratio(value: float) -> str:
 
 
 def _seconds(results: Results) -> str:
-    steps = [step for step in Step if any(step in r.seconds for r in results.values())]
+    ran = {step for result in results.values() for step in (*result.seconds, *result.idle_steps)}
+    steps = [step for step in Step if step in ran]
     rows = []
     for name, result in results.items():
         rows.append(
             [
                 name,
-                *(_figure(result.seconds.get(step)) for step in steps),
+                *(
+                    "no work" if s in result.idle_steps else _figure(result.seconds.get(s))
+                    for s in steps
+                ),
                 _figure(result.size_bytes.get(Step.LOAD), 2**20),
                 _figure(result.peak_bytes, 2**20),
             ]

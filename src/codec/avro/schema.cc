@@ -187,6 +187,7 @@ std::optional<size_t> NullBranch(const Schema& schema) {
 
 const Schema& WithoutNull(const Schema& schema) {
   const std::optional<size_t> null = NullBranch(schema);
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): the result borrows either way.
   return null && schema.branches.size() == 2 ? *schema.branches[1 - *null] : schema;
 }
 

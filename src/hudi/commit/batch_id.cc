@@ -39,8 +39,9 @@ std::optional<std::string> FindAppliedBatch(const TableState& table) {
   const auto time = FindOption(ReadIndex(table, IndexPath(table, batch)), batch);
   const Timeline& timeline = table.timeline;
   if (!time || !timeline.IsCommitted(*time)) return std::nullopt;
-  const std::vector<Instant> commits =
-      timeline.IsArchived(*time) ? timeline.ArchivedCommits(*time) : std::vector{*timeline.Find(*time)};
+  const std::vector<Instant> commits = timeline.IsArchived(*time)
+                                           ? timeline.ArchivedCommits(*time)
+                                           : std::vector{*timeline.Find(*time)};
   const bool applied = std::ranges::any_of(commits, [&](const Instant& commit) {
     return commit.time == *time && BatchOf(timeline.Metadata(commit).extra) == batch;
   });

@@ -57,7 +57,8 @@ void RecoverClaim(TableState& table, const TableLock& lock, const std::string& t
 
 }  // namespace
 
-TableState ReloadAndRecover(const TableState& table, const TableLock& lock, std::string_view own_plan) {
+TableState ReloadAndRecover(const TableState& table, const TableLock& lock,
+                            std::string_view own_plan) {
   TableState current = ReloadTable(table, lock);
   for (const Instant& instant : PendingNewestFirst(current.timeline)) {
     if (instant.action == Action::kRestore) FinishRestore(current, lock, instant);

@@ -31,7 +31,8 @@ TableLock::TableLock(const Environment& environment, const std::string& base_pat
            "that was a Spark job which has died, delete the file",
            path, patience.count());
     }
-    environment.clock->Sleep(std::chrono::milliseconds(1 + (environment.random->Next() % pause_ms)));
+    environment.clock->Sleep(
+        std::chrono::milliseconds(1 + (environment.random->Next() % pause_ms)));
   }
 }
 

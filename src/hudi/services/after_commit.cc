@@ -158,14 +158,15 @@ class Services {
     const std::string hour_ago = FormatInstantTime(table_.environment.clock->Now() - retention.age,
                                                    table_.config.timeline_zone);
     const auto own = std::ranges::lower_bound(commits, time_, {}, &Instant::time);
-    return HasPassed(kCommitsBetweenCleans) || (own != commits.begin() && std::prev(own)->time < hour_ago);
+    return HasPassed(kCommitsBetweenCleans) ||
+           (own != commits.begin() && std::prev(own)->time < hour_ago);
   }
 
   /// When a savepoint or a plan holds archival back, it is tried only now and then.
   [[nodiscard]] bool IsArchivalDue(const Retention& retention) const {
     return std::ssize(table_.timeline.commits()) > retention.max_active_commits &&
-           (retention.is_archiving_configured || retention.is_cleaning_configured || commits_before_ <= retention.max_active_commits ||
-            HasPassed(kCommitsBetweenCleans));
+           (retention.is_archiving_configured || retention.is_cleaning_configured ||
+            commits_before_ <= retention.max_active_commits || HasPassed(kCommitsBetweenCleans));
   }
 
   TableState table_;

@@ -82,8 +82,8 @@ CommitMetadata CommitMetadataFromRecord(const json& record, std::string_view pat
   CommitMetadata metadata;
   metadata.operation = TextMember(record, "operationType");
   metadata.compacted = Member(record, "compacted") == true;
-  metadata.extra = MapMember(record, record.contains("extraMetadataMap") ? "extraMetadataMap"
-                                                                         : "extraMetadata");
+  metadata.extra =
+      MapMember(record, record.contains("extraMetadataMap") ? "extraMetadataMap" : "extraMetadata");
   for (const auto& partition : Member(record, "partitionToWriteStats").items()) {
     for (const json& stat : partition.value()) {
       metadata.stats.push_back(StatFromRecord(partition.key(), stat));

@@ -91,7 +91,9 @@ std::string SerializeCompactionPlan(const CompactionPlan& plan) {
                           {"bootstrapFilePath", OrNull(slice.bootstrap_file)}});
   }
   return SerializeRecord("HoodieCompactionPlan",
-                         {{"operations", std::move(operations)}, {"extraMetadata", ExtraMetadata(plan.is_immediate)}, {"version", 2}});
+                         {{"operations", std::move(operations)},
+                          {"extraMetadata", ExtraMetadata(plan.is_immediate)},
+                          {"version", 2}});
 }
 
 std::optional<ClusteringPlan> ParseClusteringPlan(std::string_view bytes, std::string_view path) {
@@ -130,7 +132,8 @@ std::string SerializeClusteringPlan(const ClusteringPlan& plan, std::string_view
   const json strategy = {
       {"strategyClassName", plan.strategy_class}, {"strategyParams", parameters}, {"version", 1}};
   const json record = {{"inputGroups", std::move(groups)},
-                       {"strategy", strategy}, {"extraMetadata", ExtraMetadata(plan.is_immediate)},
+                       {"strategy", strategy},
+                       {"extraMetadata", ExtraMetadata(plan.is_immediate)},
                        {"version", 1},
                        {"preserveHoodieMetadata", true}};
   return SerializeRecord(kReplaceRequest, {{"operationType", "CLUSTER"},

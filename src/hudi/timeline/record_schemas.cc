@@ -123,7 +123,8 @@ json Expand(std::string_view type, std::set<std::string_view>& defined) {
   const std::string_view inner = type.substr(1, type.size() - 2);
   if (type.starts_with('[')) return {{"type", "array"}, {"items", Expand(inner, defined)}};
   // Without the hint Java reads text as Utf8 objects, and fails where it casts them to strings.
-  if (type.starts_with('{')) return {{"type", "map"}, {"values", Expand(inner, defined)}, {"avro.java.string", "String"}};
+  if (type.starts_with('{'))
+    return {{"type", "map"}, {"values", Expand(inner, defined)}, {"avro.java.string", "String"}};
   if (type == "string") return {{"type", "string"}, {"avro.java.string", "String"}};
   const auto definition = Definitions().find(type);
   if (definition == Definitions().end() || !defined.insert(type).second) return type;

@@ -27,7 +27,13 @@ TEST(AvroDatum, EncodesAsTheSpecificationSays) {
   const json value = {{"id", -65},
                       {"files", {{"p", {BinaryDatum("\xff")}}}},
                       {"bound", {{"Box", {{"value", true}}}}}};
-  const std::string bytes = "\x81\x01" "\0\x02" "\0" "\x02\x02p\x02\x02\xff\0\0" "\x04\x01" "\0"s;
+  const std::string bytes =
+      "\x81\x01"
+      "\0\x02"
+      "\0"
+      "\x02\x02p\x02\x02\xff\0\0"
+      "\x04\x01"
+      "\0"s;
   EXPECT_EQ(EncodeDatum(*schema, value), bytes);
   EXPECT_EQ(DecodeDatum(*schema, bytes), json({{"id", -65},
                                                {"version", 1},
@@ -72,9 +78,10 @@ TEST(AvroSchema, RefusesWhatCannotBeWalked) {
   json doubling = "int";
   for (int level = 0; level < 40; ++level) {
     const json again = level == 0 ? "int" : "R" + std::to_string(level - 1);
-    doubling = {{"type", "record"},
-                {"name", "R" + std::to_string(level)},
-                {"fields", {{{"name", "a"}, {"type", doubling}}, {{"name", "b"}, {"type", again}}}}};
+    doubling = {
+        {"type", "record"},
+        {"name", "R" + std::to_string(level)},
+        {"fields", {{{"name", "a"}, {"type", doubling}}, {{"name", "b"}, {"type", again}}}}};
   }
   EXPECT_TRUE(refused(ErrorKind::kUnsupported, "too many", doubling.dump()));
 }

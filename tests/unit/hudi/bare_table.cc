@@ -134,7 +134,8 @@ std::vector<std::string> BareTable::AllFiles() const {
 
 std::vector<std::string> BareTable::DataFiles() const {
   std::vector<std::string> files = AllFiles();
-  std::erase_if(files, [](const std::string& file) { return file.find(".hoodie") != std::string::npos; });
+  std::erase_if(files,
+                [](const std::string& file) { return file.find(".hoodie") != std::string::npos; });
   return files;
 }
 
@@ -160,11 +161,13 @@ void BareTable::Compact(const Instant& plan) const {
 }
 
 void BareTable::Clean(const Options& settings, Trigger trigger) const {
-  Locked([&](TableState& table, const TableLock& lock) { hudi::Clean(table, lock, trigger); }, settings);
+  Locked([&](TableState& table, const TableLock& lock) { hudi::Clean(table, lock, trigger); },
+         settings);
 }
 
 void BareTable::Archive() const {
-  Locked([](TableState& table, const TableLock& lock) { ArchiveTimeline(table, lock, Trigger::kUser); },
+  Locked([](TableState& table,
+            const TableLock& lock) { ArchiveTimeline(table, lock, Trigger::kUser); },
          {{"hoodie.keep.min.commits", "2"}, {"hoodie.keep.max.commits", "3"}});
 }
 

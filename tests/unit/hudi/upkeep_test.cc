@@ -18,26 +18,34 @@ class UpkeepTest : public ::testing::TestWithParam<Shape> {
  protected:
   UpkeepTest() {
     table_.path = table_.folder / "rows";
-    TableDefinition definition{.database = "default", .name = "t", .location = table_.path, .schema = schema_};
+    TableDefinition definition{
+        .database = "default", .name = "t", .location = table_.path, .schema = schema_};
     definition.partition_columns = {"part"};
-    definition.properties = {{"type", GetParam().type}, {"primaryKey", "id"}, {"hoodie.write.table.version", GetParam().version}};
+    definition.properties = {{"type", GetParam().type},
+                             {"primaryKey", "id"},
+                             {"hoodie.write.table.version", GetParam().version}};
     const Format& format = HudiFormat();
     format.Create(table_.environment, format.Define(table_.environment, definition))->Commit();
   }
 
   CommitResult Upsert(int64_t id) {
     const auto write = HudiFormat().Open(table_.environment, table_.path)->Begin({});
-    const arrow::ArrayVector row = {RepeatValue(id, arrow::int64(), 1), RepeatValue(id % 2, arrow::int64(), 1)};
+    const arrow::ArrayVector row = {RepeatValue(id, arrow::int64(), 1),
+                                    RepeatValue(id % 2, arrow::int64(), 1)};
     write->Add({arrow::RecordBatch::Make(schema_, 1, row)}, {});
     return write->Commit();
   }
 
   BareTable table_{6};
-  SchemaPtr schema_ = arrow::schema({arrow::field("id", arrow::int64()), arrow::field("part", arrow::int64())});
+  SchemaPtr schema_ =
+      arrow::schema({arrow::field("id", arrow::int64()), arrow::field("part", arrow::int64())});
 };
 
-INSTANTIATE_TEST_SUITE_P(Tables, UpkeepTest, ::testing::Values(Shape{"cow", "6"}, Shape{"mor", "9"}),
-                         [](const auto& info) { return std::string(info.param.type) + info.param.version; });
+INSTANTIATE_TEST_SUITE_P(Tables, UpkeepTest,
+                         ::testing::Values(Shape{"cow", "6"}, Shape{"mor", "9"}),
+                         [](const auto& info) {
+                           return std::string(info.param.type) + info.param.version;
+                         });
 
 TEST_P(UpkeepTest, AThousandCommitsKeepFilesTimelineAndWorkBounded) {
   constexpr int kKeys = 7;

@@ -143,7 +143,12 @@ def test_we_continue_sparks_indexes_and_retire_the_others(lakelet, spark4):
     assert_filters_agree(lakelet, spark4)
 
     # Hudi 1.2.1 fails on partition statistics beside a partitioned record index, even on its own.
-    spark4.set({f"hoodie.metadata.index.{name}.enable": "false" for name in ("bloom.filter", "column.stats")})
+    spark4.set(
+        {
+            f"hoodie.metadata.index.{name}.enable": "false"
+            for name in ("bloom.filter", "column.stats")
+        }
+    )
     upsert(spark4, [2, 33], 20)
     found = lakelet.read(table, "id, ts")
     assert [row for row in found if row[0] in {2, 33}] == [(2, 20), (33, 20)]

@@ -55,7 +55,7 @@ void AppendNumberField(std::string& out, size_t field, uint64_t value) {
 }
 
 arrow::util::Codec& Gzip() {
-  thread_local const auto codec = Unwrap(arrow::util::Codec::Create(arrow::Compression::GZIP, 1));
+  thread_local auto codec = Unwrap(arrow::util::Codec::Create(arrow::Compression::GZIP, 1));
   return *codec;
 }
 

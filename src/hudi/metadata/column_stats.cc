@@ -159,7 +159,7 @@ Value Unwrapped(const json& stats, const char* bound) {
 }
 
 std::optional<Value> BoundAs(const json& stats, const char* bound, const arrow::DataType& type) {
-  const Value value = Unwrapped(stats, bound);
+  Value value = Unwrapped(stats, bound);
   if (IsNull(value)) return value;
   if (const json info = StoredTypeInfo(stats); !info.is_null()) {
     return info == TypeInfo(type) ? std::optional(value) : std::nullopt;
@@ -245,15 +245,15 @@ ColumnRange TrustedRange(const ColumnStats& stats, const arrow::DataType& type) 
     // Java orders by UTF-16, which puts U+E000..U+FFFF after the supplementary planes.
     if (has_byte(range.min, 0xF0, 0xFF)) range.min = {};
     if (has_byte(range.max, 0xEE, 0xEF)) range.max = {};
-  } else if (std::holds_alternative<std::string>(range.min)) {
-    range.min = range.max = {};  // Java compares signed bytes.
+  } else if (std::holds_alternative<std::string>(range.min) ||
+             (type.id() == Type::TIMESTAMP &&
+              static_cast<const arrow::TimestampType&>(type).unit() != arrow::TimeUnit::MICRO)) {
+    // Java compares bytes as signed, and before 1.1 took every timestamp for microseconds.
+    range.min = range.max = {};
   } else if (const auto* real = std::get_if<double>(&range.min)) {
     // Parquet footers leave out NaN, the largest value, or are spoilt by it.
     if (std::isnan(*real)) range.min = {};
     range.max = {};
-  } else if (type.id() == Type::TIMESTAMP &&
-             static_cast<const arrow::TimestampType&>(type).unit() != arrow::TimeUnit::MICRO) {
-    range.min = range.max = {};  // Before Hudi 1.1 these were taken for microseconds.
   }
   return range;
 }

@@ -105,6 +105,7 @@ const arrow::Field& IndexedColumns::operator[](size_t i) const {
 
 std::vector<std::string> IndexedColumns::Names() const {
   std::vector<std::string> names;
+  names.reserve(size());
   for (size_t i = 0; i < size(); ++i) names.push_back((*this)[i].name());
   return names;
 }

@@ -72,6 +72,7 @@ void RemoveVanishedFiles(const MetadataTable& stored, const std::vector<std::str
           ? ChooseIndexedColumns(table, ReadIndexDefinitions(table)).Names()
           : std::vector<std::string>();
   std::vector<std::string> keys;
+  keys.reserve(partitions.size());
   for (const std::string& partition : partitions) keys.push_back(PartitionKey(partition));
 
   std::map<std::string, NameChanges> files;

@@ -43,6 +43,7 @@ GroupReader::GroupReader(Storage& storage, const FileSlice& slice, const IsVisib
     base_ = {.file = std::move(file), .schema = schema};
   }
   std::vector<std::string> paths;
+  paths.reserve(slice.logs.size());
   for (const LogFile& log : slice.logs) paths.push_back(log.path);
   for (const LogBlock& block : LiveBlocks(storage, paths, is_visible)) {
     Layer& layer = logs_.emplace_back();

@@ -42,6 +42,7 @@ void WriteDefinitions(const TableState& table, json definitions) {
 
 std::vector<std::string> NamesOf(const std::set<MetadataIndex>& indexes) {
   std::vector<std::string> names;
+  names.reserve(indexes.size());
   for (const MetadataIndex index : indexes) names.emplace_back(IndexName(index));
   std::ranges::sort(names);
   return names;

@@ -15,7 +15,9 @@ constexpr std::string_view kEndOfTime = "~";
 
 }  // namespace
 
-std::string MetadataTablePath(const TableState& data) { return JoinPath(data.base_path, kMetadataFolder); }
+std::string MetadataTablePath(const TableState& data) {
+  return JoinPath(data.base_path, kMetadataFolder);
+}
 
 MetadataTable::Listing MetadataTable::ListIndexes(const TableState& data,
                                                   std::span<const MetadataIndex> indexes) {
@@ -23,7 +25,8 @@ MetadataTable::Listing MetadataTable::ListIndexes(const TableState& data,
   for (const MetadataIndex index : indexes) {
     if (!HasIndex(data.config, index)) continue;
     const std::string folder = JoinPath(kMetadataFolder, IndexName(index));
-    listing[index] = GroupFiles(data, folder, data.storage().List(JoinPath(data.base_path, folder)));
+    listing[index] =
+        GroupFiles(data, folder, data.storage().List(JoinPath(data.base_path, folder)));
   }
   return listing;
 }

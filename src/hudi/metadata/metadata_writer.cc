@@ -243,14 +243,15 @@ void MetadataWriter::Build() {
   Retire();
   CreateMetadataTable(table_, std::move(content));
   PublishIndexes(table_, built, definitions);
-  present_ = built;
+  present_ = std::move(built);
 }
 
 void MetadataWriter::Finish() {
   if (std::ranges::includes(present_, wanted_)) return;
   try {
     Build();
-  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): Java, or the next write, builds it.
+  } catch (
+      const std::exception&) {  // NOLINT(bugprone-empty-catch): Java, or the next write, builds it.
   }
 }
 

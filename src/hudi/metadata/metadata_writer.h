@@ -36,7 +36,7 @@ class MetadataWriter {
   /// Deletes the metadata table, as a restore must.
   void Retire();
 
-  /// Call once the action has completed. Throws no Error: a table is whole without its indexes.
+  /// Call once the action has completed. Never throws: a table is whole without its indexes.
   void Finish();
 
  private:

@@ -6,9 +6,9 @@
 #include "base/parallel.h"
 #include "hudi/metadata/index_changes.h"
 #include "hudi/metadata/record.h"
+#include "hudi/read/slice_reader.h"
 #include "hudi/schema/meta_columns.h"
 #include "hudi/timeline/instant_time.h"
-#include "hudi/read/slice_reader.h"
 
 namespace lakelet::hudi {
 namespace {

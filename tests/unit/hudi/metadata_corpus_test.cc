@@ -25,7 +25,8 @@ constexpr int kTablesWithMetadata = 20;
 class MetadataCorpus : public ::testing::Test {
  protected:
   void SetUp() override {
-    if (!exists(testing::CorpusFolder())) GTEST_SKIP() << "No corpus at " << testing::CorpusFolder();
+    if (!exists(testing::CorpusFolder()))
+      GTEST_SKIP() << "No corpus at " << testing::CorpusFolder();
   }
 
   TableState Unpack(const std::string& name) {
@@ -113,8 +114,11 @@ TEST_F(MetadataCorpus, OurStatisticsAgreeWithJavas) {
     for (const RecordChange& change : ours.Of(MetadataIndex::kColumnStats)) {
       if (!javas.contains(change.key)) continue;
       const auto record = avro::DecodeDatum(*RecordSchema(), *change.record);
-      SCOPED_TRACE(record[kStatsField]["columnName"].dump() + record[kStatsField]["fileName"].dump());
-      const auto type = columns.schema.stored->GetFieldByName(record[kStatsField]["columnName"].get<std::string>())->type();
+      SCOPED_TRACE(record[kStatsField]["columnName"].dump() +
+                   record[kStatsField]["fileName"].dump());
+      const auto type = columns.schema.stored
+                            ->GetFieldByName(record[kStatsField]["columnName"].get<std::string>())
+                            ->type();
       const ColumnStats measured = StatsOf(record, *type).value();
       const auto stored = StatsOf(javas.at(change.key), *type);
       if (!stored) continue;
@@ -159,7 +163,8 @@ TEST_F(MetadataCorpus, OneThatIsBehindOrDamagedIsNotUsed) {
                       Durability::kProcessCrash);
   EXPECT_EQ(CurrentFiles(FileView(table, {.listing = MetadataListing(table)})), expected);
 
-  RemoveDeltaCommit(metadata, *metadata.state().timeline.Find(table.timeline.commits().back().time));
+  RemoveDeltaCommit(metadata,
+                    *metadata.state().timeline.Find(table.timeline.commits().back().time));
   EXPECT_FALSE(MetadataTable::OpenTrusted(table, kMetadataIndexes));
 }
 

@@ -1,4 +1,4 @@
-"""The fixtures of every test: `lakelet`, `session`, `spark4`, `spark3` and the corpora.
+"""The fixtures of every test: `lakelet`, `session`, `spark4`, `spark3`, Paimon's and the corpora.
 
 Spark is the scarce resource. Even warm, a read costs it 0.2 seconds and a write one to three,
 and all Spark tests together have about 13 minutes on two cores. So let Lakelet build what it can,
@@ -73,7 +73,7 @@ def pytest_configure(config):
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        if {"spark", "spark3", "spark4"} & set(item.fixturenames):
+        if {"spark", "spark3", "spark4", "paimon2", "paimon09"} & set(item.fixturenames):
             item.add_marker("spark")
 
 
@@ -113,6 +113,26 @@ def spark3(tmp_path):
 def spark(request):
     """Either of the two: `parametrize("spark", ["spark3", "spark4"], indirect=True)`."""
     return request.getfixturevalue(request.param)
+
+
+def _paimon_session(version, lakelet, tmp_path):
+    launch = SparkLaunch.paimon(version, Path(os.environ[_SPARK_FOLDER]), _TINY_TABLES, _JVM_FLAGS)
+    spark = Spark(launch, tmp_path / f"paimon-{version}")
+    spark.use_paimon(lakelet.warehouse)
+    yield spark
+    spark.close()
+
+
+@pytest.fixture
+def paimon2(lakelet, tmp_path):
+    """Spark 4.0 with Paimon 2.1.0, in the catalog that `lakelet` calls `paimon`."""
+    yield from _paimon_session("2.1.0", lakelet, tmp_path)
+
+
+@pytest.fixture
+def paimon09(lakelet, tmp_path):
+    """The same with Spark 3.5 and Paimon 0.9.0."""
+    yield from _paimon_session("0.9.0", lakelet, tmp_path)
 
 
 def _corpus(table_format, tmp_path):

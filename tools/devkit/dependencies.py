@@ -52,6 +52,13 @@ SPARK_FOR_HUDI = {
     "1.2.1": ("4.0.2", "hudi-spark4.0-bundle_2.13"),
     "0.15.0": ("3.5.7", "hudi-spark3.5-bundle_2.12"),
 }
+# Paimon release: (the Hudi release whose Spark it shares, bundle)
+SPARK_FOR_PAIMON = {
+    "2.1.0": ("1.2.1", "paimon-spark-4.0_2.13"),
+    "0.9.0": ("0.15.0", "paimon-spark-3.5"),
+}
+PYPAIMON = "pypaimon==2.1.0"
+PAIMON_RUST = "pypaimon-rust==0.4.0"
 
 
 def toolchain() -> Path:
@@ -130,3 +137,17 @@ def spark_packages(hudi_version: str) -> Path:
 
 def hudi_jar(hudi_version: str) -> Path:
     return maven_jar(f"org.apache.hudi:{SPARK_FOR_HUDI[hudi_version][1]}:{hudi_version}")
+
+
+def paimon_jar(paimon_version: str) -> Path:
+    return maven_jar(f"org.apache.paimon:{SPARK_FOR_PAIMON[paimon_version][1]}:{paimon_version}")
+
+
+def pypaimon_python() -> Path:
+    """An environment of its own, because pypaimon needs an older pyarrow than the tests."""
+    return virtual_env("pypaimon", [PYPAIMON]) / "bin/python"
+
+
+def paimon_rust() -> Path:
+    """The folder that holds `pypaimon_rust`."""
+    return pip_packages("paimon-rust", [PAIMON_RUST], "--no-deps")

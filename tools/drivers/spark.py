@@ -97,7 +97,19 @@ class Spark:
 
     def set(self, settings: Mapping[str, str]) -> None:
         for key, value in settings.items():
-            self.sql(f"SET {key}={value}")
+            self.sql(f"SET `{key}`={value}")
+
+    def use_paimon(self, warehouse: Path, cached: bool = False) -> None:
+        """Works in a Paimon catalog over this folder. A cached one misses others' ALTER TABLE."""
+        catalog = "spark.sql.catalog.paimon"
+        self.set(
+            {
+                catalog: "org.apache.paimon.spark.SparkCatalog",
+                f"{catalog}.warehouse": f"file://{warehouse}",
+                f"{catalog}.cache-enabled": str(cached),
+            }
+        )
+        self.sql("USE paimon.default")
 
     def adopt(self, table: Path, name: str = "t") -> None:
         """Names the Hudi table in a folder. To write it, use the name that it was created with."""

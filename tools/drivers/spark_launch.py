@@ -1,4 +1,4 @@
-"""Starts Spark with Hudi, on loopback, and connects to it."""
+"""Starts Spark with Hudi or Paimon, on loopback, and connects to it."""
 
 from __future__ import annotations
 
@@ -24,13 +24,18 @@ _SETTINGS = {
     "spark.log.level": "ERROR",
     "spark.driver.host": "127.0.0.1",
     "spark.serializer": "org.apache.spark.serializer.KryoSerializer",
-    "spark.sql.extensions": "org.apache.spark.sql.hudi.HoodieSparkSessionExtension",
-    "spark.sql.catalog.spark_catalog": "org.apache.spark.sql.hudi.catalog.HoodieCatalog",
     "spark.sql.catalogImplementation": "in-memory",
     "spark.sql.session.timeZone": "UTC",
     "spark.sql.pyspark.jvmStacktrace.enabled": "true",
     # The timeline server would listen on every interface.
     "hoodie.embed.timeline.server": "false",
+}
+_HUDI = {
+    "spark.sql.extensions": "org.apache.spark.sql.hudi.HoodieSparkSessionExtension",
+    "spark.sql.catalog.spark_catalog": "org.apache.spark.sql.hudi.catalog.HoodieCatalog",
+}
+_PAIMON = {
+    "spark.sql.extensions": "org.apache.paimon.spark.extensions.PaimonSparkSessionExtensions"
 }
 # Without the last two, Hudi's object-size estimator starts a second JVM.
 _JVM_FLAGS = (
@@ -55,11 +60,24 @@ class SparkLaunch:
     folder: Path
     settings: Mapping[str, str]
     jvm_flags: str = ""
+    #: If set, this Paimon release takes Hudi's place, in the same release of Spark.
+    paimon_version: str | None = None
+
+    @classmethod
+    def paimon(
+        cls, version: str, folder: Path, settings: Mapping[str, str], jvm_flags: str = ""
+    ) -> SparkLaunch:
+        return cls(dependencies.SPARK_FOR_PAIMON[version][0], folder, settings, jvm_flags, version)
 
     def all_settings(self) -> dict[str, str]:
+        paimon = self.paimon_version
+        jar = (
+            dependencies.paimon_jar(paimon) if paimon else dependencies.hudi_jar(self.hudi_version)
+        )
         return {
             **_SETTINGS,
-            "spark.driver.extraClassPath": str(dependencies.hudi_jar(self.hudi_version)),
+            **(_PAIMON if paimon else _HUDI),
+            "spark.driver.extraClassPath": str(jar),
             "spark.driver.extraJavaOptions": f"{_JVM_FLAGS} {self.jvm_flags}",
             "spark.sql.warehouse.dir": str(self.folder / "warehouse"),
             "spark.local.dir": str(self.folder / "scratch"),

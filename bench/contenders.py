@@ -6,6 +6,7 @@ Another format adds its `TableKind`, its contenders here and its rows in `target
 from __future__ import annotations
 
 import shutil
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,8 +15,9 @@ from bench.engines.engine import Engine
 from bench.engines.floor import Floor
 from bench.engines.lakelet import LakeletEngine
 from bench.engines.spark import SparkEngine
-from bench.engines.statements import TableKind, hudi
+from bench.engines.statements import TableKind, hudi, paimon
 from bench.workload import CORE_STEPS, READS, UPSERTS, Step, Workload
+from devkit import dependencies
 from devkit.cache import install_once
 
 
@@ -53,6 +55,13 @@ def _delta_rs(_: Setting, folder: Path) -> Engine:
     return DeltaRs(folder)
 
 
+def _paimon_rust(_: Setting, folder: Path) -> Engine:
+    sys.path.append(str(dependencies.paimon_rust()))
+    from bench.engines.paimon_rust import PaimonRust
+
+    return PaimonRust(folder, _PAIMON)
+
+
 def _lakelet(kind: TableKind, steps: Sequence[Step], conf: Mapping[str, str]) -> Contender:
     return Contender(
         lambda setting, folder: LakeletEngine(folder, kind, {**conf, **setting.lakelet_conf}), steps
@@ -60,8 +69,9 @@ def _lakelet(kind: TableKind, steps: Sequence[Step], conf: Mapping[str, str]) ->
 
 
 def _spark(kind: TableKind, steps: Sequence[Step]) -> Contender:
+    version = "2.1.0" if kind.using == "paimon" else "1.2.1"
     return Contender(
-        lambda setting, folder: SparkEngine(folder, kind, "1.2.1", setting.jvm_folder),
+        lambda setting, folder: SparkEngine(folder, kind, version, setting.jvm_folder),
         steps,
         needs_warming=True,
     )
@@ -90,11 +100,15 @@ def _lakelet_reading_spark(kind: TableKind, hudi_version: str) -> Contender:
 
 _COW, _MOR = hudi("cow"), hudi("mor")
 _BUCKETS = hudi("mor", {"hoodie.index.type": "BUCKET", "hoodie.bucket.index.num.buckets": "2"})
+# Compaction runs when asked, and only then, so that the scan must merge.
+_PAIMON = paimon({"write-only": "true"})
+_VECTORS = paimon({"deletion-vectors.enabled": "true"})
 _METADATA = {"hoodie.metadata.enable": "true"}
 
 CONTENDERS = {
     "floor": Contender(lambda _, folder: Floor(folder), (Step.LOAD, *READS)),
     "delta-rs": Contender(_delta_rs, (Step.LOAD, *UPSERTS, *READS)),
+    "paimon-rust": Contender(_paimon_rust, (Step.LOAD, *UPSERTS, *READS)),
     "lakelet-cow": _lakelet(_COW, _steps_but(Step.COMPACT), {}),
     "lakelet-mor": _lakelet(_MOR, list(Step), {}),
     "lakelet-cow-metadata": _lakelet(_COW, (Step.LOAD, *UPSERTS, *READS), _METADATA),
@@ -102,8 +116,13 @@ CONTENDERS = {
     "lakelet-reads-spark-cow": _lakelet_reading_spark(_COW, "1.2.1"),
     "lakelet-reads-spark-mor": _lakelet_reading_spark(_MOR, "1.2.1"),
     "lakelet-reads-spark-mor-v6": _lakelet_reading_spark(_MOR, "0.15.0"),
+    "lakelet-paimon": _lakelet(_PAIMON, CORE_STEPS, {}),
+    "lakelet-paimon-compacting": _lakelet(paimon({}), (Step.LOAD, *UPSERTS, *READS), {}),
+    "lakelet-paimon-vectors": _lakelet(_VECTORS, (Step.LOAD, *UPSERTS, *READS), {}),
     "spark-cow": _spark(_COW, _steps_but(Step.COMPACT)),
     "spark-mor": _spark(_MOR, list(Step)),
     # Hudi does not cluster a bucketed table.
     "spark-mor-bucket": _spark(_BUCKETS, _steps_but(Step.CLUSTER, Step.START_UP)),
+    "spark-paimon": _spark(_PAIMON, CORE_STEPS),
+    "spark-paimon-vectors": _spark(_VECTORS, (Step.LOAD, *UPSERTS, *READS)),
 }

@@ -6,13 +6,19 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from bench.measure import Measurement
-from bench.workload import CORE_STEPS, Step
+from bench.workload import CORE_STEPS, UPSERTS, Step
 
 Results = Mapping[str, Measurement]
 
 # A peer is the best of the contenders named.
-_FLOOR, _DELTA = ("floor",), ("delta-rs",)
-_SPARK: dict[str, Sequence[str]] = {"cow": ("spark-cow",), "mor": ("spark-mor", "spark-mor-bucket")}
+_FLOOR, _DELTA, _RUST = ("floor",), ("delta-rs",), ("paimon-rust",)
+_SPARK: dict[str, Sequence[str]] = {
+    "cow": ("spark-cow",),
+    "mor": ("spark-mor", "spark-mor-bucket"),
+    "paimon": ("spark-paimon",),
+    "paimon-compacting": ("spark-paimon",),
+    "paimon-vectors": ("spark-paimon-vectors",),
+}
 
 # The most that each step may take, as a factor of the peer's time.
 _CORE: dict[str, dict[Step, tuple[Sequence[str], float]]] = {
@@ -32,6 +38,24 @@ _CORE: dict[str, dict[Step, tuple[Sequence[str], float]]] = {
         Step.SCAN: (_FLOOR, 3.0),
         Step.LOOKUP: (_FLOOR, 1.5),
         Step.COMPACT: (_SPARK["mor"], 1 / 25),
+    },
+    **{
+        kind: {
+            Step.LOAD: (_FLOOR, 1.0),
+            **dict.fromkeys(UPSERTS, (_RUST, 1 / 2)),
+            Step.SCAN: (_FLOOR, 3.0),
+            Step.LOOKUP: (_RUST, 1 / 2),
+            Step.COMPACT: (_SPARK[kind], 1 / 5),
+        }
+        for kind in ("paimon", "paimon-compacting")
+    },
+    "paimon-vectors": {
+        Step.LOAD: (_FLOOR, 1.0),
+        Step.ONE_ROW: (_SPARK["paimon-vectors"], 1 / 20),
+        Step.FEW_ROWS: (_SPARK["paimon-vectors"], 1 / 20),
+        Step.MANY_ROWS: (_SPARK["paimon-vectors"], 1 / 10),
+        Step.SCAN: (_FLOOR, 1.3),
+        Step.LOOKUP: (_FLOOR, 1.0),
     },
 }
 _AGAINST_SPARK = {
@@ -87,7 +111,7 @@ def judge(results: Results) -> Iterator[Verdict]:
             yield from compare(ours, step, _SPARK[kind], factor)
         for step in (Step.LOAD, Step.MANY_ROWS):
             yield from compare(ours, f"size after {step}", _SPARK[kind], _SIZE_FACTOR)
-        yield from compare(ours, "memory", _DELTA, _MEMORY_FACTOR)
+        yield from compare(ours, "memory", _RUST if "paimon" in kind else _DELTA, _MEMORY_FACTOR)
         # The metadata table may add the time of two one-row upserts to each step.
         allowance = 2 * figures.get((ours, Step.ONE_ROW), 0)
         for step in CORE_STEPS:

@@ -18,11 +18,11 @@ class LakeletEngine(Engine):
     def __init__(
         self, folder: Path, kind: TableKind, conf: Mapping[str, str], existing: Path | None = None
     ) -> None:
-        self.table = existing or folder / "t"
+        self.table = existing or kind.location(folder)
         self._kind = kind
         self._lakelet = Lakelet(folder / "warehouse", dict(conf))
         self._session = self._lakelet.session()
-        self._session.sql("SELECT 1")
+        self._session.sql("USE paimon" if kind.using == "paimon" else "SELECT 1")
         if existing:
             self._session.sql(f"CREATE TABLE t USING {kind.using} LOCATION '{existing}'")
 

@@ -33,11 +33,16 @@ def _run(session: Any, text: str) -> Any:
 
 
 class SparkEngine(Engine):
-    def __init__(self, folder: Path, kind: TableKind, hudi_version: str, jvm_folder: Path) -> None:
-        self.table = folder / "t"
+    def __init__(self, folder: Path, kind: TableKind, version: str, jvm_folder: Path) -> None:
+        """`version` is the release of the kind's format."""
+        self.table = kind.location(folder)
         self._kind = kind
-        self._launch = SparkLaunch(hudi_version, jvm_folder, _SETTINGS)
+        self._launch = (SparkLaunch.paimon if kind.using == "paimon" else SparkLaunch)(
+            version, jvm_folder, _SETTINGS
+        )
         self._spark = Spark(self._launch, folder / "warehouse")
+        if kind.using == "paimon":
+            self._spark.use_paimon(folder / "warehouse", cached=True)
 
     def before(self, step: Step) -> None:
         if step != Step.LOAD:

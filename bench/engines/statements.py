@@ -17,6 +17,10 @@ class TableKind:
     properties: Mapping[str, str]
     services: Mapping[Step, str]
 
+    def location(self, folder: Path) -> Path:
+        """Where an engine's table is. Paimon's catalog decides that for its tables."""
+        return folder / ("warehouse/default.db/t" if self.using == "paimon" else "t")
+
 
 def hudi(table_type: str, properties: Mapping[str, str] | None = None) -> TableKind:
     keys = {"type": table_type, "primaryKey": "o_orderkey", "preCombineField": "ts"}
@@ -30,13 +34,21 @@ def hudi(table_type: str, properties: Mapping[str, str] | None = None) -> TableK
     )
 
 
+def paimon(properties: Mapping[str, str]) -> TableKind:
+    keys = {"primary-key": "o_year,o_orderkey", "bucket": "2", "sequence.field": "ts"}
+    return TableKind(
+        "paimon", {**keys, **properties}, {Step.COMPACT: "CALL sys.compact(table => 't')"}
+    )
+
+
 def statement(kind: TableKind, step: Step, source: Path | None, table: Path) -> str:
     rows = f"SELECT * FROM parquet.`{source}`"
     match step:
         case Step.LOAD:
             properties = ", ".join(f"'{k}' = '{v}'" for k, v in kind.properties.items())
+            location = "" if kind.using == "paimon" else f"LOCATION '{table}'"
             return (
-                f"CREATE TABLE t USING {kind.using} PARTITIONED BY (o_year) LOCATION '{table}'"
+                f"CREATE TABLE t USING {kind.using} PARTITIONED BY (o_year) {location}"
                 f" TBLPROPERTIES ({properties}) AS {rows}"
             )
         case Step.MERGE:

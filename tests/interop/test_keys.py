@@ -119,9 +119,7 @@ def test_spark_continues_our_buckets_and_timestamp_folders(lakelet, spark, versi
     table = create_shared(
         lakelet, spark, "mor", version, columns=columns, partitions="at", **buckets(4)
     )
-    if spark.hudi_version == "0.15.0":  # It removes the settings from a table that it adopts.
-        spark.set(buckets(4))
-        lakelet.conf |= buckets(4)
+    # Hudi 0.15 has dropped the bucket settings on adopting the table; our write restores them.
     insert = (
         "INSERT INTO t SELECT CAST(id AS INT), {}, TIMESTAMP '2024-03-01 10:00:00' FROM range({})"
     )

@@ -77,3 +77,12 @@ def test_not_a_number_is_not_pruned_away(create, lakelet):
     assert lakelet.rows("SELECT id FROM t WHERE x > 5") == [(2,)]
     [path] = current_files(lakelet)
     assert not pq.read_metadata(path).row_group(0).column(6).is_stats_set
+
+
+def test_infinite_times_are_refused(lakelet, tmp_path):
+    (tmp_path / "in.csv").write_text("infinity,-infinity\n")
+    columns = "named_struct('d', 'DATE', 't', 'TIMESTAMP')"
+    source = f"read_csv('{tmp_path}/in.csv', columns = {columns}, header = false)"
+    for value in ["d", "t", "array(named_struct('d', d))"]:
+        error = lakelet.error(f"CREATE TABLE t USING hudi AS SELECT {value} AS x FROM {source}")
+        assert "column x of table t cannot hold an infinite" in error

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "hudi/definition/definition.h"
 #include "hudi/definition/properties.h"
+#include "hudi/definition/saved_settings.h"
 #include "hudi/keys/partitioning.h"
 #include "hudi/schema/schema_tree.h"
 
@@ -110,6 +111,7 @@ Options NewTableProperties(const TableDefinition& definition) {
   stored.emplace(kCreateSchemaKey,
                  TreeToAvro(TreeFromArrow(definition.schema->fields(), definition.name)));
   stored.emplace(kCreatedKey, "true");
+  stored.emplace(kSettingsSavedKey, "true");
   if (!definition.comment.empty()) stored.emplace(kTableCommentKey, definition.comment);
   if (version >= 8) {
     stored.emplace("hoodie.table.initial.version", std::to_string(version));

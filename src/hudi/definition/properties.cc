@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "hudi/definition/saved_settings.h"
 #include "hudi/keys/partitioning.h"
 
 namespace lakelet::hudi {
@@ -99,9 +100,9 @@ PropertyRole RoleOf(std::string_view name) {
     return PropertyRole::kLayout;
   }
   if (IsOneOf(name,
-              {kCreatedKey, kTableCommentKey, "hoodie.database.name", "hoodie.archivelog.folder",
-               "hoodie.compaction.record.merger.strategy", "hoodie.record.merge.strategy.id",
-               "hoodie.partition.metafile.use.base.format"}) ||
+              {kCreatedKey, kSettingsSavedKey, kTableCommentKey, "hoodie.database.name",
+               "hoodie.archivelog.folder", "hoodie.compaction.record.merger.strategy",
+               "hoodie.record.merge.strategy.id", "hoodie.partition.metafile.use.base.format"}) ||
       StartsWithOneOf(name, {"hoodie.timeline.", "hoodie.bootstrap.", kShieldPrefix}) ||
       (name.starts_with("hoodie.table.") && !name.starts_with("hoodie.table.service"))) {
     return PropertyRole::kInternal;

@@ -6,11 +6,13 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "hudi/metadata/index_list.h"
 
 namespace lakelet::hudi {
 namespace {
 
 constexpr size_t kBucketDigits = 8;
+constexpr std::string_view kFixedFileId = "-0000-0000-0000-000000000000";
 
 [[noreturn]] void Refuse(const Options& options, std::string_view key) {
   Fail(ErrorKind::kUnsupported, "{}={} is not supported for writing", key, GetOption(options, key));
@@ -43,12 +45,24 @@ BucketIndex ParseBuckets(const Options& options, const std::vector<std::string>&
                                              "NON_BLOCKING_CONCURRENCY_CONTROL")};
 }
 
+/// Also if this write is going to build it.
+bool HasGlobalRecordIndex(const TableState& table) {
+  if (table.config.partition_fields.empty() || table.config.key_fields.empty()) return false;
+  if (HasIndex(table.config, MetadataIndex::kRecords)) {
+    return !ReadIndexDefinitions(table)[MetadataIndex::kRecords].partitioned;
+  }
+  const auto asks = [&](std::string_view name, bool fallback = false) {
+    return GetBoolOption(table.options, fmt::format("hoodie.metadata.{}", name), fallback);
+  };
+  return asks("enable", true) && !asks("record.level.index.enable") &&
+         (asks("record.index.enable") || asks("global.record.level.index.enable"));
+}
+
 }  // namespace
 
 std::string BucketIndex::NewFileId(int bucket, Random& random) const {
-  return fmt::format(
-      "{:08}{}-0", bucket,
-      fixed_file_ids ? "-0000-0000-0000-000000000000" : random.Uuid().substr(kBucketDigits));
+  if (fixed_file_ids) return fmt::format("{:08}{}-0", bucket, kFixedFileId);
+  return fmt::format("{:08}{}-0", bucket, random.Uuid().substr(kBucketDigits));
 }
 
 Index ParseIndex(const Options& options, const std::vector<std::string>& key_fields) {
@@ -70,10 +84,12 @@ Index ParseIndex(const Options& options, const std::vector<std::string>& key_fie
 Index LoadIndex(const TableState& table, std::span<const std::string> file_ids) {
   Index index = ParseIndex(table.options, table.config.key_fields);
   const Options& own = table.config.properties;
-  if (EqualsIgnoreCase(GetOption(own, kIndexTypeKey), "BUCKET")) {
-    // The table's files were placed by its own settings, whatever the session says.
-    index = ParseIndex(Overlay(table.options, own), table.config.key_fields);
+  if (own.contains(kIndexTypeKey)) {
+    // The table's rows were placed by its own settings, whatever the session says.
+    const Index recorded = ParseIndex(Overlay(table.options, own), table.config.key_fields);
+    if (recorded.buckets || (recorded.global && !index.global)) index = recorded;
   }
+  if (!index.global && HasGlobalRecordIndex(table)) index.global = index.refuses_moves = true;
   // Fewer than one random id in 400,000 starts like a bucket's.
   const bool shows_buckets = !file_ids.empty() && std::ranges::all_of(file_ids, [](const auto& id) {
     return id.starts_with("0000") && BucketOfFile(id).has_value();
@@ -101,6 +117,14 @@ Index LoadIndex(const TableState& table, std::span<const std::string> file_ids) 
     }
   }
   return index;
+}
+
+void RequireReplaceable(const TableState& table, std::string_view file_id) {
+  if (file_id.find(kFixedFileId) != kBucketDigits) return;
+  Fail(ErrorKind::kUnsupported,
+       "cannot overwrite, truncate or drop partitions of {}, which is written with "
+       "NON_BLOCKING_CONCURRENCY_CONTROL; use DELETE",
+       table.base_path);
 }
 
 std::optional<int> BucketOfFile(std::string_view file_id) {

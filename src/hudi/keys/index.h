@@ -36,6 +36,9 @@ struct Index {
   /// Under a global index, a key that arrives with another partition moves there. Otherwise it is
   /// updated where it is.
   bool moves_keys = true;
+  /// The settings choose no global index, yet the metadata table has one. Whether a key that
+  /// arrives with another partition is a new row or a moved one is then not for us to guess.
+  bool refuses_moves = false;
   std::optional<BucketIndex> buckets;
 };
 
@@ -45,6 +48,10 @@ Index ParseIndex(const Options& options, const std::vector<std::string>& key_fie
 /// The index of an existing table; `file_ids` are those of some partitions. Throws Error
 /// (kUnsupported) if the table shows a bucket index that its settings do not describe.
 Index LoadIndex(const TableState& table, std::span<const std::string> file_ids);
+
+/// Throws Error (kUnsupported) for a file group whose id was agreed on in advance. A replaced id
+/// stays dead, and with it every row that a later write gives to that bucket.
+void RequireReplaceable(const TableState& table, std::string_view file_id);
 
 /// The number that a bucket's file id starts with.
 std::optional<int> BucketOfFile(std::string_view file_id);

@@ -1,6 +1,7 @@
 #include "hudi/keys/record_key.h"
 
 #include <algorithm>
+#include <array>
 
 #include <arrow/array/array_binary.h>
 #include <arrow/buffer.h>
@@ -20,7 +21,9 @@ bool NamesFields(const TableState& table) {
   if (table.config.key_fields.size() > 1) return true;
   const KeyGenerator generator = KeyGeneratorOf(table);
   if (generator != KeyGenerator::kComplex) return generator == KeyGenerator::kGlobalDelete;
-  return table.config.version >= 9 || !GetBoolOption(table.options, kPlainComplexKeysKey, false);
+  // Hudi 0.15, the usual writer of version 6, knows only `1` and would double an `id:1` unawares.
+  const bool plain = GetBoolOption(table.options, kPlainComplexKeysKey, table.config.version == 6);
+  return table.config.version >= 9 || !plain;
 }
 
 /// Appends nothing for an empty string. The common types take no detour through Value.
@@ -50,6 +53,8 @@ void AppendText(std::string& out, const arrow::Array& column, int64_t row,
 RecordKeys::RecordKeys(const TableState& table, const arrow::Schema& schema)
     : table_(table.base_path),
       names_fields_(NamesFields(table)),
+      naming_varies_(table.config.key_fields.size() == 1 &&
+                     KeyGeneratorOf(table) == KeyGenerator::kComplex),
       writer_zones_{TimeZone::System(), TimeZone::Fixed(0)} {
   RequireStockKeyGenerator(table);
   for (const std::string& name : table.config.key_fields) {
@@ -80,20 +85,41 @@ std::vector<std::string> RecordKeys::Columns() const {
   return names;
 }
 
+std::vector<RecordKeys> RecordKeys::Spellings() const {
+  std::vector<TimestampSpelling> times = {{Form::kNumber}};
+  if (std::ranges::any_of(fields_,
+                          [](const auto& key) { return IsInstant(*key.field().type()); })) {
+    // A time without microseconds looks the same in both forms. Unless the settings say otherwise,
+    // the one that keeps different times apart comes first.
+    const bool cuts = timestamps_.form == Form::kMillis;
+    for (const Form form : cuts ? std::array{Form::kMillis, Form::kMicros}
+                                : std::array{Form::kMicros, Form::kMillis}) {
+      for (const TimeZone& zone : writer_zones_) times.push_back({form, zone});
+    }
+  }
+  std::vector<RecordKeys> spellings;
+  for (const bool names_fields : {true, false}) {
+    if (names_fields != names_fields_ && !naming_varies_) continue;
+    for (const TimestampSpelling& time : times) {
+      spellings.push_back(*this);
+      spellings.back().names_fields_ = names_fields;
+      spellings.back().timestamps_ = time;
+    }
+  }
+  return spellings;
+}
+
 void RecordKeys::Learn(std::string_view stored_key, const arrow::RecordBatch& row) {
   const std::string expected = std::get<std::string>(ValueAt(*Encode(row), 0));
   if (expected == stored_key) return;
-  RecordKeys guess = *this;
-  for (const bool names_fields : {true, false}) {
-    guess.names_fields_ = names_fields || fields_.size() > 1;
-    for (const Form form : {Form::kNumber, Form::kMillis, Form::kMicros}) {
-      for (const TimeZone& zone : writer_zones_) {
-        guess.timestamps_ = {form, zone};
-        if (std::get<std::string>(ValueAt(*guess.Encode(row), 0)) != stored_key) continue;
-        *this = std::move(guess);
-        return;
-      }
-    }
+  RecordKeys any_naming = *this;
+  any_naming.naming_varies_ = fields_.size() == 1;
+  for (const RecordKeys& guess : any_naming.Spellings()) {
+    if (std::get<std::string>(ValueAt(*guess.Encode(row), 0)) != stored_key) continue;
+    naming_varies_ |= guess.names_fields_ != names_fields_;
+    names_fields_ = guess.names_fields_;
+    timestamps_ = guess.timestamps_;
+    return;
   }
   Fail(ErrorKind::kUnsupported,
        "cannot write {}: a row is stored under the key '{}', but its key generator would give "

@@ -30,6 +30,9 @@ class RecordKeys {
   /// The names of the top-level columns that keys are made from, each once.
   [[nodiscard]] std::vector<std::string> Columns() const;
 
+  /// The ways in which Java's releases and write paths may have spelled this table's keys.
+  [[nodiscard]] std::vector<RecordKeys> Spellings() const;
+
   /// Takes on the spelling of a stored key. The configuration does not settle it: Java's releases
   /// and write paths differ. `row` is one row with at least Columns(), and `stored_key` is its
   /// `_hoodie_record_key`. Throws Error (kUnsupported) if no spelling that we know gives that key.
@@ -46,6 +49,7 @@ class RecordKeys {
   std::vector<NamedField> fields_;
   /// `id:1` and not `1`.
   bool names_fields_ = false;
+  bool naming_varies_ = false;
   TimestampSpelling timestamps_;
   std::vector<TimeZone> writer_zones_;
 };

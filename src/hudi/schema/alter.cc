@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "hudi/commit/pending_write.h"
 #include "hudi/commit/table_lifecycle.h"
+#include "hudi/definition/saved_settings.h"
 #include "hudi/schema/alter_columns.h"
 #include "hudi/schema/alter_properties.h"
 #include "hudi/schema/meta_columns.h"
@@ -123,7 +124,7 @@ void AlterTable(const TableState& opened, std::span<const TableChange> changes) 
   for (const auto& [name, value] : stored) {
     if (FindOption(table.config.properties, name) != value) latest[name] = value;
   }
-  WriteTableConfig(table.storage(), table.base_path, std::move(latest));
+  WriteTableConfig(table.storage(), table.base_path, SaveSettings(table, std::move(latest)));
 }
 
 }  // namespace lakelet::hudi

@@ -103,7 +103,7 @@ std::vector<WriteStat> Cluster(const WriteJob& job, const ClusteringGroup& group
 TableState ExecuteClustering(const TableState& table, const Instant& plan, const TableLock* held) {
   const TableSnapshot snapshot(table, LoadSchema(table, plan.time), {});
   const SliceReader& reader = snapshot.reader();
-  RequireWritable(reader);
+  RequireWritableFiles(reader);
   if (LearnIndex(snapshot, {}).buckets) {
     Fail(ErrorKind::kUnsupported, "cannot cluster table {}: it has a bucket index",
          table.base_path);

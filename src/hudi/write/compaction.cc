@@ -31,7 +31,7 @@ WriteStat Compact(const WriteJob& job, const PlannedSlice& planned) {
 TableState ExecuteCompaction(const TableState& table, const Instant& plan, const TableLock* held) {
   // A file is read by the schema of its instant, so a later ALTER must not show in it.
   const SliceReader reader(table, LoadSchema(table, plan.time));
-  RequireWritable(reader);
+  RequireWritableFiles(reader);
   const std::vector<PlannedSlice>& slices = table.timeline.CompactionPlanOf(plan).slices;
   PendingWrite pending(table, plan, held);
   const WriteJob job(reader, pending, TypicalRowBytes(reader.schema()));

@@ -1,6 +1,8 @@
 #include "hudi/write/incoming_rows.h"
 
+#include <algorithm>
 #include <charconv>
+#include <limits>
 
 #include <arrow/array.h>
 #include <arrow/buffer.h>
@@ -39,6 +41,24 @@ ArrayPtr Numbered(std::string_view prefix, int64_t first, int64_t count) {
                                               text);
 }
 
+template <typename Ticks>
+bool HoldsExtreme(const arrow::ArrayData& values) {
+  constexpr Ticks kMost = std::numeric_limits<Ticks>::max();
+  const auto* ticks = values.GetValues<Ticks>(1);
+  for (int64_t row = 0; row < values.length; ++row) {
+    if ((ticks[row] == kMost || ticks[row] == -kMost) && values.IsValid(row)) return true;
+  }
+  return false;
+}
+
+/// DuckDB's readers give `infinity` as the largest number, which Java would take for a real time.
+bool HoldsInfiniteTime(const arrow::ArrayData& values) {
+  if (values.type->id() == arrow::Type::DATE32) return HoldsExtreme<int32_t>(values);
+  if (values.type->id() == arrow::Type::TIMESTAMP) return HoldsExtreme<int64_t>(values);
+  return std::ranges::any_of(values.child_data,
+                             [](const auto& child) { return HoldsInfiniteTime(*child); });
+}
+
 }  // namespace
 
 IncomingRows::IncomingRows(const TableSnapshot& snapshot, bool takes_addresses)
@@ -63,6 +83,10 @@ BatchPtr IncomingRows::Checked(const BatchPtr& rows) const {
   for (int i = 0; i < schema->num_fields(); ++i) {
     columns.push_back(Conform(rows->column(i), *rows->schema()->field(i), *schema->field(i)));
     CheckNotNull(columns.back(), *schema->field(i));
+    if (HoldsInfiniteTime(*columns.back()->data())) {
+      Fail(ErrorKind::kInvalid, "column {} of table {} cannot hold an infinite date or time",
+           schema->field(i)->name(), reader_->table().config.name);
+    }
   }
   BatchPtr checked = arrow::RecordBatch::Make(schema, rows->num_rows(), std::move(columns));
   if (!record_keys_) return checked;

@@ -38,12 +38,15 @@ class IncomingRows {
   [[nodiscard]] std::vector<AddressedChange>& addressed() { return addressed_; }
   [[nodiscard]] int64_t row_bytes() const { return staged_.row_bytes; }
   [[nodiscard]] bool has_keys() const { return record_keys_.has_value(); }
+  [[nodiscard]] const RecordKeys& record_keys() const { return record_keys_.value(); }
 
   /// Adds rows that were worked out from others, and returns their chunk. Not thread-safe.
   uint32_t AddComputed(const arrow::RecordBatch& rows);
 
   /// The table's columns of these rows.
   [[nodiscard]] BatchPtr Take(std::span<const RowRef> rows) const;
+  [[nodiscard]] BatchPtr TakeNamed(const std::vector<std::string>& columns,
+                                   std::span<const RowRef> rows) const;
 
   /// In the form of MatchKeys.
   [[nodiscard]] ArrayPtr KeysOf(std::span<const RowRef> rows) const;
@@ -59,8 +62,6 @@ class IncomingRows {
                                  size_t task) const;
 
  private:
-  [[nodiscard]] BatchPtr TakeNamed(const std::vector<std::string>& columns,
-                                   std::span<const RowRef> rows) const;
   [[nodiscard]] BatchPtr Checked(const BatchPtr& rows) const;
 
   const SliceReader* reader_;

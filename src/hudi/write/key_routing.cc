@@ -7,6 +7,7 @@
 #include "base/parallel.h"
 #include "hudi/write/gap_filler.h"
 #include "hudi/write/insert_placement.h"
+#include "hudi/write/other_spellings.h"
 
 namespace lakelet::hudi {
 namespace {
@@ -55,11 +56,24 @@ class DomainRouter {
     return std::ranges::binary_search(routing_.moved, rows_[key]);
   }
 
+  [[nodiscard]] std::string KeyText(size_t key) const {
+    return std::get<std::string>(ValueAt(*incoming_.RecordKeysOf({&rows_[key], 1}), 0));
+  }
+
   [[noreturn]] void FailTaken(size_t key) const {
-    const ArrayPtr text = incoming_.RecordKeysOf({&rows_[key], 1});
     Fail(ErrorKind::kInvalid,
-         "cannot move the row with key {} to partition '{}', which has that key",
-         static_cast<const arrow::StringArray&>(*text).GetView(0), *partitions_[key]);
+         "cannot move the row with key {} to partition '{}', which has that key", KeyText(key),
+         *partitions_[key]);
+  }
+
+  void CheckMeeting(size_t key, const std::string& partition) const {
+    if (!routing_.index.refuses_moves || *partitions_[key] == partition) return;
+    Fail(ErrorKind::kInvalid,
+         "the key {} cannot be in both partition '{}' and '{}' of table {}, whose record index "
+         "holds each key once. To let keys move, SET {}=RECORD_INDEX and "
+         "hoodie.record.index.update.partition.path=true",
+         KeyText(key), partition, *partitions_[key],
+         routing_.snapshot->reader().table().config.name, kIndexTypeKey);
   }
 
   /// Hudi 0.x settles a batch by the ordering field even where the later commit wins.
@@ -86,6 +100,7 @@ class DomainRouter {
       }
       uint32_t& best = order[kept - 1];
       if (IsMoved(row) || IsMoved(best)) FailTaken(row);
+      CheckMeeting(row, *partitions_[best]);
       if (!ordering) ordering = incoming_.OrderingOf(BatchOrdering(), rows_);
       const auto newer = ordering->CompareRow(row, *ordering, best);
       const bool later = rows_[row] > rows_[best];
@@ -104,10 +119,13 @@ class DomainRouter {
   }
 
   [[nodiscard]] std::vector<Stored> Search(const FileSlice& slice, const KeyIndex& keys,
+                                           const OtherSpellings& others,
                                            const Ordering& ordering) const {
     routing_.snapshot->reader().table().environment.CheckCancelled();
     Merger merger = routing_.snapshot->Open(slice);
     std::vector<KeyHit> hits = merger.Find(keys);
+    // A rewrite leaves each row the record key that it has.
+    if (others.Complete(merger, keys, hits)) routes_.For(slice).rewrites = true;
     if (!std::ranges::is_sorted(hits, {}, &KeyHit::key)) {
       std::ranges::stable_sort(hits, {}, &KeyHit::key);
     }
@@ -138,21 +156,15 @@ class DomainRouter {
     KeyIndex keys;
     keys.Add(incoming_.KeysOf(rows_));
     const Ordering ordering = incoming_.OrderingOf(policy_.ordering, rows_);
+    const OtherSpellings others(*routing_.snapshot, incoming_, rows_);
     std::vector<std::vector<Stored>> found(slices.size());
-    ParallelFor(slices.size(), [&](size_t i) { found[i] = Search(*slices[i], keys, ordering); });
+    ParallelFor(slices.size(),
+                [&](size_t i) { found[i] = Search(*slices[i], keys, others, ordering); });
 
     for (size_t i = 0; i < slices.size(); ++i) ForgetOwnRemovals(*slices[i], found[i]);
     for (size_t i = 0; policy_.is_unset && i < slices.size(); ++i) FillGaps(*slices[i], found[i]);
     gaps_.Finish(rows_);
-    for (const auto& in_slice : found) {
-      for (const Stored& stored : in_slice) {
-        if (!stored.live) continue;
-        if (IsMoved(stored.key)) FailTaken(stored.key);
-        if (stored.live_wins && !settled_[stored.key]) ++counts_.skipped;
-        if (stored.live_wins) skipped_.Add(stored.key);
-        if (stored.live_wins) settled_[stored.key] = true;
-      }
-    }
+    for (size_t i = 0; i < slices.size(); ++i) SkipOlderRows(*slices[i], found[i]);
     for (size_t i = 0; i < slices.size(); ++i) ReplaceOwnRemovals(*slices[i], found[i]);
     for (size_t i = 0; i < slices.size(); ++i) EditLiveRows(*slices[i], found[i]);
     for (size_t i = 0; i < slices.size(); ++i) ReviveDeletedKeys(*slices[i], found[i]);
@@ -171,7 +183,20 @@ class DomainRouter {
     }
   }
 
-  /// Where such a key comes back to the same partition, the two changes become one replacement.
+  void SkipOlderRows(const FileSlice& slice, const std::vector<Stored>& found) {
+    for (const Stored& stored : found) {
+      if (!stored.live) continue;
+      CheckMeeting(stored.key, slice.partition);
+      if (IsMoved(stored.key)) FailTaken(stored.key);
+      if (!stored.live_wins) continue;
+      if (!settled_[stored.key]) ++counts_.skipped;
+      skipped_.Add(stored.key);
+      settled_[stored.key] = true;
+    }
+  }
+
+  /// Where a key that the statement removes comes back to the same partition, the two changes
+  /// become one replacement.
   void ReplaceOwnRemovals(const FileSlice& slice, const std::vector<Stored>& found) {
     for (const Stored& stored : found) {
       const uint32_t key = stored.key;

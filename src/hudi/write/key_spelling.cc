@@ -1,8 +1,11 @@
 #include "hudi/write/key_spelling.h"
 
+#include <algorithm>
+
 #include <arrow/array.h>
 #include <arrow/record_batch.h>
 
+#include "hudi/definition/properties.h"
 #include "hudi/schema/meta_columns.h"
 
 namespace lakelet::hudi {
@@ -26,6 +29,22 @@ BatchPtr SampleRows(const TableSnapshot& snapshot, const FileSlice& slice,
   return nullptr;
 }
 
+/// The same of the first slice that has rows.
+BatchPtr SampleTable(const TableSnapshot& snapshot, const std::vector<std::string>& names) {
+  for (const std::string& partition : snapshot.view().Partitions()) {
+    for (const FileSlice& slice : snapshot.view().Slices(partition)) {
+      if (BatchPtr rows = SampleRows(snapshot, slice, names)) return rows;
+    }
+  }
+  return nullptr;
+}
+
+/// An instant and two numbers, or what Flink gives the rows of a table without a key.
+bool IsGeneratedKey(std::string_view key) {
+  return key == "__empty__" || (std::ranges::count(key, '_') == 2 &&
+                                key.find_first_not_of("0123456789_") == std::string_view::npos);
+}
+
 std::string RecordKeyOf(const arrow::RecordBatch& rows, int64_t row = 0) {
   return static_cast<const arrow::StringArray&>(*rows.column(0)).GetString(row);
 }
@@ -45,15 +64,25 @@ std::optional<RecordKeys> LearnRecordKeys(const TableSnapshot& snapshot) {
   if (table.config.key_fields.empty()) return std::nullopt;
   RecordKeys keys(table, *snapshot.reader().schema().columns);
   if (!NeedsSample(table, keys)) return keys;
-  for (const std::string& partition : snapshot.view().Partitions()) {
-    for (const FileSlice& slice : snapshot.view().Slices(partition)) {
-      if (const BatchPtr row = SampleRows(snapshot, slice, keys.Columns())) {
-        keys.Learn(RecordKeyOf(*row), *row->Slice(0, 1));
-        return keys;
-      }
-    }
+  const BatchPtr rows = SampleTable(snapshot, keys.Columns());
+  if (!rows) return keys;
+  // One row may fit several spellings, which later rows tell apart.
+  for (int64_t row = 0; row < rows->num_rows(); ++row) {
+    keys.Learn(RecordKeyOf(*rows, row), *rows->Slice(row, 1));
+    if (row == 0 && keys.Encode(*rows)->Equals(rows->column(0))) break;
   }
   return keys;
+}
+
+void RequireGeneratedKeys(const TableSnapshot& snapshot) {
+  const TableState& table = snapshot.reader().table();
+  if (!table.config.populates_meta_fields || table.config.properties.contains(kCreatedKey)) return;
+  const BatchPtr rows = SampleTable(snapshot, {});
+  if (!rows || IsGeneratedKey(RecordKeyOf(*rows))) return;
+  Fail(ErrorKind::kUnsupported,
+       "cannot add rows to {}: its rows have keys such as '{}', but it does not record their "
+       "columns. Add hoodie.table.recordkey.fields to its hoodie.properties",
+       table.base_path, RecordKeyOf(*rows));
 }
 
 void CheckTimeFolders(const TableSnapshot& snapshot, const PartitionPaths& paths) {

@@ -13,6 +13,10 @@ namespace lakelet::hudi {
 /// Keys spelled as the stored ones are. Empty for a table whose keys are generated.
 std::optional<RecordKeys> LearnRecordKeys(const TableSnapshot& snapshot);
 
+/// For a table that names no key fields. Throws Error (kUnsupported) if its rows have keys all the
+/// same, as Java's plain client and older Flink leave them: appending would double those.
+void RequireGeneratedKeys(const TableSnapshot& snapshot);
+
 /// Throws Error (kUnsupported) if stored rows were filed under times in another zone or unit.
 void CheckTimeFolders(const TableSnapshot& snapshot, const PartitionPaths& paths);
 

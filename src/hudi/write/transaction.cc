@@ -6,48 +6,22 @@
 #include <fmt/format.h>
 
 #include "base/parallel.h"
-#include "base/text.h"
 #include "hudi/commit/batch_id.h"
 #include "hudi/commit/table_lifecycle.h"
 #include "hudi/definition/definition.h"
+#include "hudi/definition/saved_settings.h"
 #include "hudi/services/after_commit.h"
 #include "hudi/write/address_routing.h"
 #include "hudi/write/compaction.h"
 #include "hudi/write/group_writer.h"
 #include "hudi/write/key_routing.h"
 #include "hudi/write/key_spelling.h"
+#include "hudi/write/operation.h"
 
 namespace lakelet::hudi {
 namespace {
 
 using Operation = WriteOptions::Operation;
-
-bool Replaces(const WriteOptions& options) {
-  return options.operation == Operation::kOverwrite ||
-         options.operation == Operation::kDropPartitions;
-}
-
-bool ReplacesAll(const WriteOptions& options) {
-  return std::ranges::any_of(options.replaced, &PartitionSpec::empty);
-}
-
-/// Java's name for the write.
-std::string OperationName(const TableState& table, const WriteOptions& options) {
-  if (Replaces(options) && ReplacesAll(options)) return "INSERT_OVERWRITE_TABLE";
-  if (options.operation == Operation::kOverwrite) return "INSERT_OVERWRITE";
-  if (options.operation == Operation::kDropPartitions) return "DELETE_PARTITION";
-  if (options.operation == Operation::kDelete) return "DELETE";
-  if (options.operation != Operation::kInsert) return "UPSERT";
-  const auto asks_for_bulk = [&](std::string_view key) {
-    return EqualsIgnoreCase(GetOption(table.options, key), "bulk_insert");
-  };
-  if (asks_for_bulk("hoodie.spark.sql.insert.into.operation") ||
-      asks_for_bulk("hoodie.datasource.write.operation") ||
-      GetBoolOption(table.options, "hoodie.sql.bulk.insert.enable", false)) {
-    return "BULK_INSERT";
-  }
-  return table.config.key_fields.empty() ? "INSERT" : "UPSERT";
-}
 
 void RequireNoClustering(const TableState& table, const FileSlice& slice) {
   if (slice.pending_plan != PendingPlan::kClustering) return;
@@ -83,6 +57,7 @@ class HudiTransaction final : public Transaction {
         lock_(std::move(lock)),
         creation_(std::move(creation)),
         snapshot_(Writable(table, schema)),
+        operation_(OperationName(table, options_)),
         applied_(FindAppliedBatch(table)),
         incoming_(*snapshot_, options_.operation != Operation::kInsert && !Replaces(options_)) {}
 
@@ -97,11 +72,13 @@ class HudiTransaction final : public Transaction {
     if (applied_) return AlreadyApplied(*applied_);
     incoming_.Finish();
     Routes routes;
-    CommitMetadata metadata{.operation = OperationName(table(), options_)};
+    CommitMetadata metadata{.operation = operation_};
     const ConflictScope scope = Route(routes, metadata);
+    if (operation_ == "INSERT") RequireOnlyNewKeys(table(), routes.counts());
     std::vector<GroupWrite> writes = routes.Finish();
     for (GroupWrite& write : writes) {
-      write.rewrites |= table().config.type == TableType::kCopyOnWrite;
+      // Java's replace commits write no logs.
+      write.rewrites |= table().config.type == TableType::kCopyOnWrite || Replaces(options_);
       if (write.slice != nullptr) RequireNoPlanInTheWay(*write.slice, write.rewrites);
     }
     CommitResult result = routes.counts();
@@ -126,7 +103,7 @@ class HudiTransaction final : public Transaction {
                                                  const TableSchema& schema) {
     auto snapshot = std::make_shared<TableSnapshot>(table, schema,
                                                     TableSnapshot::Choice{.lists_storage = true});
-    RequireWritable(snapshot->reader());
+    RequireWritableFiles(snapshot->reader());
     return snapshot;
   }
 
@@ -170,6 +147,9 @@ class HudiTransaction final : public Transaction {
       if (!rows.empty()) partitions.push_back(partition);
     }
     if (!partitions.empty()) routing.index = LearnIndex(*snapshot_, partitions);
+    if (!partitions.empty() && !incoming_.has_keys()) RequireGeneratedKeys(*snapshot_);
+    // An overwritten partition gets its rows, also where an upsert would leave keys in their place.
+    routing.index.moves_keys |= Replaces(options_);
     RouteKeys(routing, incoming_, routes);
 
     ConflictScope scope = snapshot_->PlannedScope();
@@ -180,6 +160,7 @@ class HudiTransaction final : public Transaction {
       scope.partitions.insert(partition);
       for (const FileSlice& slice : snapshot_->view().Slices(partition)) {
         RequireNoClustering(table(), slice);
+        RequireReplaceable(table(), slice.file_id);
         metadata.replaced[partition].push_back(slice.file_id);
       }
     }
@@ -210,6 +191,7 @@ class HudiTransaction final : public Transaction {
   std::unique_ptr<TableLock> lock_;
   std::unique_ptr<NewTable> creation_;
   std::shared_ptr<TableSnapshot> snapshot_;
+  std::string operation_;
   std::optional<std::string> applied_;
   IncomingRows incoming_;
 };
@@ -218,6 +200,9 @@ class HudiTransaction final : public Transaction {
 
 std::unique_ptr<Transaction> BeginTransaction(const TableState& table, const TableSchema& schema,
                                               const WriteOptions& options) {
+  if (RestoreSettings(table)) {
+    Fail(ErrorKind::kConflict, "the settings of table {} have changed", table.base_path);
+  }
   if (!options.exclusive) {
     return std::make_unique<HudiTransaction>(table, schema, options, nullptr, nullptr);
   }
@@ -236,6 +221,7 @@ std::unique_ptr<Transaction> BeginCreation(const Environment& environment,
   auto creation =
       std::make_unique<NewTable>(environment, definition.location, NewTableProperties(definition));
   const TableState table = creation->table();
+  (void)SaveSettings(table, table.config.properties);
   return std::make_unique<HudiTransaction>(table, LoadSchema(table), WriteOptions(), nullptr,
                                            std::move(creation));
 }

@@ -1,13 +1,26 @@
 #include "hudi/write/write_job.h"
 
 #include <arrow/type.h>
+#include <fmt/format.h>
 
+#include "base/text.h"
 #include "hudi/schema/meta_columns.h"
+#include "hudi/schema/schema_tree.h"
 
 namespace lakelet::hudi {
 namespace {
 
 constexpr int kOldestWritableVersion = 4;
+
+/// A type, at any depth, that Java marks in Parquet files in a way that we do not.
+std::optional<std::string> UnwritableType(const SchemaNode& node) {
+  const std::string& logical_type = node.type.logical_type;
+  if (logical_type == "variant" || logical_type == "vector") return ToUpper(logical_type);
+  for (const SchemaNode& child : node.children) {
+    if (auto type = UnwritableType(child)) return type;
+  }
+  return std::nullopt;
+}
 
 ColumnEncoder EncoderOf(const SliceReader& reader) {
   return {reader.schema().stored,
@@ -45,13 +58,20 @@ void RequireWritable(const SliceReader& reader) {
   }
   if (table.config.base_format == BaseFormat::kOrc) refuse("its base files are ORC");
   if (table.config.base_format == BaseFormat::kHFile) refuse("its base files are HFile");
-  if (reader.schema().avro.find(R"("logicalType":"variant")") != std::string::npos) {
-    refuse("it has a VARIANT column");
-  }
-  if (reader.schema().avro.find(R"("logicalType":"vector")") != std::string::npos) {
-    refuse("it has a VECTOR column");
+  if (!reader.schema().avro.empty()) {
+    for (const SchemaNode& column : reader.schema().StoredTree().children) {
+      if (const auto type = UnwritableType(column)) {
+        refuse(fmt::format("its column {} holds a {}", column.name, *type));
+      }
+    }
   }
   (void)reader.policy();
+}
+
+void RequireWritableFiles(const SliceReader& reader) {
+  RequireWritable(reader);
+  (void)MaxFileBytes(reader.table());
+  (void)EncoderOf(reader);
 }
 
 WriteJob::WriteJob(const SliceReader& reader, PendingWrite& pending, int64_t row_bytes)

@@ -11,6 +11,9 @@ namespace lakelet::hudi {
 /// Throws Error (kUnsupported), naming the feature, unless we can write the table's files.
 void RequireWritable(const SliceReader& reader);
 
+/// The same, and throws Error if a setting for the files is unusable. For before an instant begins.
+void RequireWritableFiles(const SliceReader& reader);
+
 /// The size that base files aim for.
 int64_t MaxFileBytes(const TableState& table);
 

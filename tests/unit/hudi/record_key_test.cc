@@ -57,7 +57,9 @@ TEST(RecordKeys, NeedOneFieldWithAValue) {
 
 TEST(RecordKeys, LearnWhetherOneFieldIsNamed) {
   const auto schema = arrow::schema({field("id", arrow::int32())});
-  RecordKeys keys = KeysOf(schema, "id", "COMPLEX");
+  EXPECT_EQ(KeysOf(schema, "id", "COMPLEX").AsTypedKey().value().prefix, "");
+  RecordKeys keys =
+      KeysOf(schema, "id", "COMPLEX", {{"hoodie.write.complex.keygen.new.encoding", "false"}});
   EXPECT_EQ(keys.AsTypedKey().value().prefix, "id:");
   keys.Learn("1", *Rows(schema, "[[1]]"));
   EXPECT_THAT(Encode(keys, Rows(schema, "[[2]]")), ElementsAre("2"));
@@ -72,6 +74,8 @@ TEST(RecordKeys, LearnHowATimestampIsSpelled) {
   const BatchPtr next = Rows(schema, R"([[2, "2016-12-29 23:00:00.120400"]])");
   RecordKeys keys = KeysOf(schema, "id,t", "", {{"spark.sql.session.timeZone", "GMT+9:00"}});
   keys.Learn("id:1,t:2016-12-29 18:54:00.0", *stored);
+  EXPECT_THAT(Encode(keys, next), ElementsAre("id:2,t:2016-12-30 08:00:00.1204"));
+  keys.Learn("id:2,t:2016-12-30 08:00:00.12", *next);
   EXPECT_THAT(Encode(keys, next), ElementsAre("id:2,t:2016-12-30 08:00:00.12"));
   keys.Learn("id:1,t:1483005240000000", *stored);
   EXPECT_THAT(Encode(keys, next), ElementsAre("id:2,t:1483052400120400"));

@@ -156,6 +156,8 @@ def test_each_engine_rolls_back_the_others_commit(table, session, spark):
 @pytest.mark.parametrize("version", [6])
 @pytest.mark.parametrize("spark", ["spark4"], indirect=True)
 def test_spark_upgrades_an_archive_that_lakelet_wrote(table, session, spark):
+    for procedure in ["create_savepoint", "rollback_to_savepoint", "delete_savepoint"]:
+        session.sql(f"CALL {procedure}(table => 't')")
     for _ in range(3):
         table.upsert(session, 1, 2)
         session.sql("RUN COMPACTION ON t")

@@ -45,7 +45,7 @@ size_t CountArchivable(const TableState& table, const Retention& retention) {
   };
   for (const Instant& instant : timeline.instants()) {
     // With no commit before either, the timeline would start at the commit after it.
-    if ((instant.is_write() && !instant.completed()) || instant.action == Action::kSavepoint) {
+    if (!instant.completed() || instant.action == Action::kSavepoint) {
       keep_from(instant.time, 1);
     }
   }
@@ -109,16 +109,11 @@ void DeleteLeftovers(const TableState& table, std::span<const Instant> commits,
   for (const std::string& time : marked) DeleteMarkers(table, time);
 }
 
-/// The newest clean stays, since it says how far back the history is whole.
+/// Of every action. Hudi 1.x looks in the archive only for times before the first active instant,
+/// and would take a later archived log for a pending one, which overrides the newest base file.
 std::vector<Instant> InstantsBefore(const Timeline& timeline, const std::string& start) {
-  std::vector<Instant> instants;
-  for (const Instant& instant : timeline.instants()) {
-    const bool is_archivable =
-        instant.is_write() || instant.action == Action::kRollback ||
-        (instant.action == Action::kClean && &instant != timeline.Latest(Action::kClean));
-    if (instant.time < start && instant.completed() && is_archivable) instants.push_back(instant);
-  }
-  return instants;
+  const auto instants = timeline.instants();
+  return {instants.begin(), std::ranges::lower_bound(instants, start, {}, &Instant::time)};
 }
 
 void CarryCleanProgress(const TableState& table, std::span<const Instant> commits,

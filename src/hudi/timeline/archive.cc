@@ -19,10 +19,10 @@ Instant ArchivedInstant(std::string_view time, Action action, std::string_view c
   return instant;
 }
 
-void FailNotArchived(const Instant& commit, std::string_view folder) {
+void FailNotArchived(const Instant& instant, std::string_view folder) {
   Fail(ErrorKind::kNotFound,
-       "commit {} is neither active nor in the archive {}: it was rolled back or deleted",
-       commit.time, folder);
+       "{} {} is neither active nor in the archive {}: it was rolled back or deleted",
+       ActionName(instant.action), instant.time, folder);
 }
 
 }  // namespace lakelet::hudi

@@ -9,7 +9,9 @@
 #include <string_view>
 #include <vector>
 
-#include "hudi/timeline/commit_metadata.h"
+#include <nlohmann/json_fwd.hpp>
+
+#include "hudi/timeline/instant.h"
 #include "storage/storage.h"
 
 namespace lakelet::hudi {
@@ -21,11 +23,12 @@ class Archive {
  public:
   virtual ~Archive() = default;
 
-  /// At least the instants that were requested from `first` to `last`, in any order and perhaps twice.
+  /// At least the instants that were requested from `first` to `last`, in any order and perhaps
+  /// twice.
   virtual std::vector<Instant> Instants(std::string_view first, std::string_view last) = 0;
 
-  /// Throws Error (kNotFound) if the commit is not here.
-  virtual CommitMetadata Metadata(const Instant& commit) = 0;
+  /// The record in the completed file of a commit or a clean. Throws Error (kNotFound).
+  virtual nlohmann::json Record(const Instant& instant) = 0;
 
   /// Durably adds completed instants of `active`, given by requested time, and merges small files.
   /// The caller holds the table's lock.
@@ -39,6 +42,6 @@ std::unique_ptr<Archive> OpenArchive(std::shared_ptr<Storage> storage, std::stri
 std::unique_ptr<Archive> OpenLsmArchive(std::shared_ptr<Storage> storage, std::string folder);
 std::unique_ptr<Archive> OpenLogArchive(std::shared_ptr<Storage> storage, std::string folder);
 Instant ArchivedInstant(std::string_view time, Action action, std::string_view completion_time);
-[[noreturn]] void FailNotArchived(const Instant& commit, std::string_view folder);
+[[noreturn]] void FailNotArchived(const Instant& instant, std::string_view folder);
 
 }  // namespace lakelet::hudi

@@ -102,17 +102,9 @@ std::string SerializeCleanMetadata(const CleanPlan& plan, const std::string& tim
                                                  {"extraMetadata", ExtraMetadata(plan)}});
 }
 
-std::string EarliestRetained(const Timeline& timeline) {
-  std::string earliest;
-  for (const Instant& clean : timeline.instants()) {
-    if (clean.action != Action::kClean) continue;
-    const std::string retained =
-        clean.completed()
-            ? TextMember(timeline.RecordOf(clean, clean.state), "earliestCommitToRetain")
-            : ReadCleanPlan(timeline, clean).earliest_retained;
-    earliest = std::max(earliest, retained);
-  }
-  return earliest;
+std::string EarliestRetained(const Timeline& timeline, const Instant& clean) {
+  if (!clean.completed()) return ReadCleanPlan(timeline, clean).earliest_retained;
+  return TextMember(timeline.RecordOf(clean, clean.state), "earliestCommitToRetain");
 }
 
 }  // namespace lakelet::hudi

@@ -42,7 +42,7 @@ std::string SerializeCleanPlan(const CleanPlan& plan, std::string_view base_path
 std::string SerializeCleanMetadata(const CleanPlan& plan, const std::string& time,
                                    int64_t duration_ms);
 
-/// The latest `earliest_retained` of any active clean, pending ones included; empty if none has one.
-std::string EarliestRetained(const Timeline& timeline);
+/// The `earliest_retained` of a pending, completed or archived clean.
+std::string EarliestRetained(const Timeline& timeline, const Instant& clean);
 
 }  // namespace lakelet::hudi

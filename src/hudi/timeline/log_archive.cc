@@ -90,10 +90,11 @@ class LogArchive final : public Archive {
     return instants;
   }
 
-  CommitMetadata Metadata(const Instant& commit) override {
-    if (!commits_.contains(commit.time)) Instants(commit.time, commit.time);
-    const auto found = commits_.find(commit.time);
-    if (found == commits_.end()) FailNotArchived(commit, folder_);
+  json Record(const Instant& instant) override {
+    const std::pair key(instant.time, instant.action);
+    if (!records_.contains(key)) Instants(instant.time, instant.time);
+    const auto found = records_.find(key);
+    if (found == records_.end()) FailNotArchived(instant, folder_);
     return found->second;
   }
 
@@ -135,9 +136,8 @@ class LogArchive final : public Archive {
       if (!action || (!state.empty() && state != StateName(InstantState::kCompleted))) continue;
       const Instant& instant = instants.emplace_back(ArchivedInstant(
           TextMember(entry, "commitTime"), *action, TextMember(entry, "stateTransitionTime")));
-      if (!instant.is_write()) continue;
-      const json& record = Member(entry, ContentMember(instant.action, instant.state));
-      commits_.emplace(instant.time, CommitMetadataFromRecord(record, block.path));
+      records_.emplace(std::pair(instant.time, instant.action),
+                       Member(entry, ContentMember(instant.action, instant.state)));
     }
     return instants;
   }
@@ -175,7 +175,7 @@ class LogArchive final : public Archive {
 
   std::shared_ptr<Storage> storage_;
   std::string folder_;
-  std::map<std::string, CommitMetadata> commits_;
+  std::map<std::pair<std::string, Action>, json> records_;
 };
 
 }  // namespace

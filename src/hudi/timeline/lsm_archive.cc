@@ -92,17 +92,18 @@ class LsmArchive final : public Archive {
     return instants;
   }
 
-  CommitMetadata Metadata(const Instant& commit) override {
-    if (!contents_.contains(commit.time)) LoadContents(commit.time);
-    const auto found = contents_.find(commit.time);
-    if (found == contents_.end()) FailNotArchived(commit, folder_);
-    return ParseCommitMetadata(found->second, folder_);
+  nlohmann::json Record(const Instant& instant) override {
+    if (!contents_.contains(instant.time)) LoadContents(instant.time);
+    const auto found = contents_.find(instant.time);
+    if (found == contents_.end()) FailNotArchived(instant, folder_);
+    return ParseRecord(found->second, folder_);
   }
 
   void Append(const Timeline& active, std::span<const Instant> instants) override {
     const Manifest previous = CurrentManifest();
     std::vector<LsmFile> files = previous.files;
-    LsmFile added = Write(ToColumns(active, instants), instants.front().time, instants.back().time, 0);
+    LsmFile added =
+        Write(ToColumns(active, instants), instants.front().time, instants.back().time, 0);
     std::erase_if(files, [&](const LsmFile& file) { return file.name == added.name; });
     files.push_back(std::move(added));
     for (int level = 0; level < 9 && MergeLevel(files, level);) ++level;
@@ -121,8 +122,8 @@ class LsmArchive final : public Archive {
     int newest = 0;
     for (const FileInfo& file : storage_->List(folder_)) {
       if (!file.name.starts_with(kManifestPrefix)) continue;
-      newest = std::max(newest,
-                        ParseNumber<int>(file.name.substr(kManifestPrefix.size())).value_or(0));
+      newest =
+          std::max(newest, ParseNumber<int>(file.name.substr(kManifestPrefix.size())).value_or(0));
     }
     return newest;
   }
@@ -197,10 +198,10 @@ class LsmArchive final : public Archive {
     const int64_t rows = columns[kTime]->length();
     arrow::ArrayVector arrays(columns.begin(), columns.end());
     arrays.push_back(RepeatValue(int64_t{1}, arrow::int32(), rows));
-    const auto bytes = EncodeParquet(
-        *arrow::RecordBatch::Make(FileSchema(), rows, arrays),
-        {.without_statistics = {"metadata", "plan"}},
-        {{"parquet.avro.schema", TimelineSchema("HoodieLSMTimelineInstant")}});
+    const auto bytes =
+        EncodeParquet(*arrow::RecordBatch::Make(FileSchema(), rows, arrays),
+                      {.without_statistics = {"metadata", "plan"}},
+                      {{"parquet.avro.schema", TimelineSchema("HoodieLSMTimelineInstant")}});
     LsmFile file{fmt::format("{}_{}_{}.parquet", first, last, level), bytes->size(), first, last,
                  level};
     storage_->Put(JoinPath(folder_, file.name), std::string_view(*bytes), Durability::kPowerLoss);
@@ -247,7 +248,8 @@ class LsmArchive final : public Archive {
                   Durability::kPowerLoss);
     for (const FileInfo& file : storage_->List(folder_)) {
       const std::string path = JoinPath(folder_, file.name);
-      const bool is_ours = file.name.starts_with(kManifestPrefix) || file.name.ends_with(".parquet");
+      const bool is_ours =
+          file.name.starts_with(kManifestPrefix) || file.name.ends_with(".parquet");
       if (is_ours && !kept.contains(path)) storage_->Delete(path);
     }
   }

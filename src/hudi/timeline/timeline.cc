@@ -105,7 +105,8 @@ struct Timeline::Content {
     } catch (const Error& error) {
       if (error.kind() != ErrorKind::kNotFound) throw;
     }
-    return std::make_shared<const CommitMetadata>(archive->Metadata(commit));
+    return std::make_shared<const CommitMetadata>(
+        CommitMetadataFromRecord(archive->Record(commit), path));
   }
 };
 
@@ -270,6 +271,8 @@ const ClusteringPlan* Timeline::ClusteringPlanOf(const Instant& instant) const {
 const nlohmann::json& Timeline::RecordOf(const Instant& instant, InstantState state) const {
   const std::string path = PathOf(instant, state);
   return content_->Remember(content_->records, path, [&] {
+    if (instant.completed() && instant.modified == TimePoint())
+      return content_->archive->Record(instant);
     return ParseRecord(ReadFileIfExists(*content_->storage, path).value_or(""), path);
   });
 }

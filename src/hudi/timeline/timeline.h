@@ -77,6 +77,7 @@ class Timeline {
   [[nodiscard]] const ClusteringPlan* ClusteringPlanOf(const Instant& instant) const;
 
   /// The Avro record in one of an active instant's files; null if the file is empty or absent.
+  /// Of an archived commit or clean, only the completed one can be had.
   [[nodiscard]] const nlohmann::json& RecordOf(const Instant& instant, InstantState state) const;
 
   /// The path of the file that puts `instant` into `state`.

@@ -106,16 +106,16 @@ void CheckNotCleaned(const TableState& table, const std::string& time) {
   };
   if (std::ranges::any_of(timeline.instants(), is_savepoint)) return;
 
-  std::string earliest = EarliestRetained(timeline);
-  if (earliest.empty() && timeline.IsArchived(time)) {
-    // Cleans that keep a number of versions, or are archived themselves, give no finer bound.
-    const auto is_later_clean = [&](const Instant& instant) {
-      return instant.action == Action::kClean && instant.time > time;
-    };
-    if (std::ranges::any_of(timeline.instants(), is_later_clean) ||
-        std::ranges::any_of(timeline.ArchivedInstants(time), is_later_clean)) {
-      earliest = next->time;
-    }
+  const bool is_archived = timeline.IsArchived(time);
+  std::vector<Instant> instants;
+  if (is_archived) instants = timeline.ArchivedInstants(time);
+  instants.insert(instants.end(), timeline.instants().begin(), timeline.instants().end());
+  std::string earliest;
+  for (const Instant& clean : instants) {
+    if (clean.action != Action::kClean || clean.time <= time) continue;
+    const std::string retained = EarliestRetained(timeline, clean);
+    // A clean that counts versions gives no bound, and only active commits show what is missing.
+    earliest = std::max(earliest, retained.empty() && is_archived ? next->time : retained);
   }
   if (time < earliest) {
     Fail(ErrorKind::kNotFound,

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <filesystem>
 
 #include <gmock/gmock.h>
@@ -30,7 +31,9 @@ class CommitTest : public ::testing::TestWithParam<int> {
     table_.storage->Put(table_.path + "/" + relative, "", Durability::kProcessCrash);
   }
 
-  bool IsOnTimeline(const std::string& time) { return table_.Load().timeline.Find(time) != nullptr; }
+  bool IsOnTimeline(const std::string& time) {
+    return table_.Load().timeline.Find(time) != nullptr;
+  }
 
   static auto Conflicts(BareWrite& write, std::string_view text, const ConflictScope& scope = {}) {
     return FailsWith(ErrorKind::kConflict, text, [&] { write.Commit(scope); });
@@ -40,7 +43,8 @@ class CommitTest : public ::testing::TestWithParam<int> {
   std::vector<std::string> times_ = {table_.Begin().Base("a1").Base("a2").Base("b1").Commit()};
 };
 
-INSTANTIATE_TEST_SUITE_P(Versions, CommitTest, ::testing::Values(6, 9), ::testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Versions, CommitTest, ::testing::Values(6, 9),
+                         ::testing::PrintToStringParamName());
 
 TEST_P(CommitTest, AnAbandonedWriteLeavesNoTrace) {
   const auto before = table_.AllFiles();
@@ -146,7 +150,8 @@ TEST_P(CommitTest, APlanHasOneExecutorAtATime) {
 TEST_P(CommitTest, GivesWayToSparkWithoutALock) {
   table_.clock->Sleep(1min);
   BeginAsJava({.stats = {{.partition = "a", .file_id = "a1"}}});
-  EXPECT_TRUE(FailsWith(ErrorKind::kConflict, "takes no lock", [&] { table_.Begin().Base("a1").Commit(); }));
+  EXPECT_TRUE(FailsWith(ErrorKind::kConflict, "takes no lock",
+                        [&] { table_.Begin().Base("a1").Commit(); }));
   EXPECT_NO_THROW(table_.Begin().Base("a2").Commit());
 }
 
@@ -171,7 +176,8 @@ TEST_P(CommitTest, ADeadLakeletWriterIsRolledBackAtOnce) {
 
   table_.Begin().Base("b1").Commit();
   EXPECT_THAT(table_.AllFiles(), ::testing::Each(::testing::Not(::testing::HasSubstr(dead.time))));
-  EXPECT_NE(table_.Load().timeline.Latest(Action::kRollback), nullptr);
+  const TableState state = table_.Load();
+  EXPECT_EQ(std::ranges::count(state.timeline.instants(), Action::kRollback, &Instant::action), 1);
 }
 
 TEST_P(CommitTest, JavasWriterIsRolledBackOnlyOnceItsHeartbeatExpires) {
@@ -184,7 +190,8 @@ TEST_P(CommitTest, JavasWriterIsRolledBackOnlyOnceItsHeartbeatExpires) {
   table_.clock->Sleep(3min);
   table_.Begin().Base("b1").Commit();
   EXPECT_FALSE(IsOnTimeline(beating.time));
-  EXPECT_THAT(table_.AllFiles(), ::testing::Each(::testing::Not(::testing::HasSubstr(beating.time))));
+  EXPECT_THAT(table_.AllFiles(),
+              ::testing::Each(::testing::Not(::testing::HasSubstr(beating.time))));
   EXPECT_TRUE(IsOnTimeline(silent.time));
   table_.clock->Sleep(60min);
   table_.Begin().Base("b1").Commit();
@@ -192,7 +199,8 @@ TEST_P(CommitTest, JavasWriterIsRolledBackOnlyOnceItsHeartbeatExpires) {
 }
 
 using AppendingCommitTest = CommitTest;
-INSTANTIATE_TEST_SUITE_P(Versions, AppendingCommitTest, ::testing::Values(6), ::testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Versions, AppendingCommitTest, ::testing::Values(6),
+                         ::testing::PrintToStringParamName());
 
 TEST_P(AppendingCommitTest, BlocksInASharedLogStayCancelledAfterArchival) {
   times_.push_back(table_.Begin().Log("a1").Commit());
@@ -241,7 +249,8 @@ TEST(NewTable, AppearsWithItsFirstCommitOrNotAtAll) {
     try {
       NewTable table(other.environment, path, BareProperties(9));
       PendingWrite write(table.table(), Action::kCommit, "INSERT", &table.lock());
-      other.storage->Put(write.Announce("p", "file", FileKind::kCreate), "", Durability::kProcessCrash);
+      other.storage->Put(write.Announce("p", "file", FileKind::kCreate), "",
+                         Durability::kProcessCrash);
       write.Commit({.stats = {{.path = "p/file"}}}, {});
       table.Publish();
     } catch (const Error& error) {
@@ -262,8 +271,9 @@ TEST(NewTable, LeavesAFolderWithOtherFilesAlone) {
   const std::string path = table.folder / "photos";
   table.storage->Put(path + "/2024/cat.jpg", "", Durability::kProcessCrash);
   for (const std::string& taken : {path, table.path}) {
-    EXPECT_TRUE(FailsWith(ErrorKind::kAlreadyExists, taken,
-                          [&] { NewTable(table.environment, taken, BareProperties(6)).Publish(); }));
+    EXPECT_TRUE(FailsWith(ErrorKind::kAlreadyExists, taken, [&] {
+      NewTable(table.environment, taken, BareProperties(6)).Publish();
+    }));
   }
   EXPECT_TRUE(FailsWith(ErrorKind::kNotFound, path, [&] { DropTable(table.environment, path); }));
   EXPECT_EQ(table.storage->List(path).size(), 1);

@@ -127,6 +127,20 @@ TEST_P(ServicesTest, ArchivalStopsBeforePendingWritesAndDeletesLeftovers) {
   EXPECT_EQ(table_.Describe(times_), "a1:7");
 }
 
+TEST_P(ServicesTest, NoInstantStaysBehindArchivedCommitsAndAnArchivedCleanStillBoundsHistory) {
+  Rewrite("a1", 4);
+  table_.Clean({{"hoodie.clean.commits.retained", "2"}});
+  Savepoint(table_, "");
+  RestoreLatest(table_);
+  table_.Locked([](TableState& state, const TableLock& lock) { DeleteSavepoint(state, lock, ""); });
+  Rewrite("a1", 3);
+  table_.Archive();
+  EXPECT_EQ(table_.Load().timeline.instants().size(), 2);
+  EXPECT_EQ(table_.Describe(times_, {.as_of = times_[2]}), "a1:3");
+  EXPECT_TRUE(FailsWith(ErrorKind::kNotFound, "cleaned",
+                        [&] { return table_.Describe({}, {.as_of = times_[0]}); }));
+}
+
 TEST_P(ServicesTest, ACompactionIncludesLogsOfArchivedCommits) {
   table_.Begin().Base("a1").Commit();
   table_.Begin().Log("a1").Commit();

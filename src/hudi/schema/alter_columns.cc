@@ -12,18 +12,6 @@
 namespace lakelet::hudi {
 namespace {
 
-std::string Dotted(const ColumnPath& path) { return Join(path, "."); }
-
-ColumnPath ParentOf(const ColumnPath& path) { return {path.begin(), path.end() - 1}; }
-
-/// The exact spelling, or else any letter case.
-auto FindChild(std::vector<SchemaNode>& children, std::string_view name) {
-  const auto exact = std::ranges::find(children, name, &SchemaNode::name);
-  if (exact != children.end()) return exact;
-  return std::ranges::find_if(children,
-                              [&](const SchemaNode& c) { return EqualsIgnoreCase(c.name, name); });
-}
-
 bool IsListed(const std::vector<std::string>& names, std::string_view name) {
   return std::ranges::any_of(names,
                              [&](const std::string& n) { return EqualsIgnoreCase(n, name); });
@@ -39,74 +27,30 @@ FieldPtr ToField(const SchemaNode& node) {
 }  // namespace
 
 SchemaNode& ColumnEditor::Find(const ColumnPath& path) {
-  SchemaNode* node = &row_;
-  for (const std::string& name : path) {
-    const auto child = FindChild(node->children, name);
-    if (child == node->children.end() || !node->IsOpen()) {
-      Fail(ErrorKind::kInvalid, "table {} has no column {}", config_.name, Dotted(path));
-    }
-    if (node == &row_ && IsMetaColumn(name)) {
-      Fail(ErrorKind::kInvalid, "column {} is Hudi's own and cannot be changed", name);
-    }
-    node = &*child;
+  SchemaNode& node = tree_.Find(path);
+  if (!path.empty() && IsMetaColumn(path.front())) {
+    Fail(ErrorKind::kInvalid, "column {} is Hudi's own and cannot be changed", path.front());
   }
-  return *node;
+  return node;
 }
 
-ColumnEditor::Fields& ColumnEditor::FieldsOf(const ColumnPath& path) {
-  SchemaNode& node = Find(path);
-  if (node.type.kind != avro::Kind::kRecord || !node.IsOpen()) {
-    Fail(ErrorKind::kInvalid, "column {} of {} is not a struct", Dotted(path), config_.name);
-  }
-  return node.children;
-}
-
-void ColumnEditor::CheckNameIsFree(const ColumnPath& parent, const std::string& name,
-                                   const SchemaNode* own) {
+void ColumnEditor::CheckNewName(const ColumnPath& parent, const std::string& name) const {
   CheckFieldName(name);
-  Fields& fields = FieldsOf(parent);
-  const auto other = FindChild(fields, name);
-  const bool reserved =
-      parent.empty() && (IsMetaColumn(name) || IsListed(config_.partition_fields, name));
-  if (reserved || (other != fields.end() && &*other != own)) {
-    Fail(ErrorKind::kAlreadyExists, "column {}{}{} already exists in {}", Dotted(parent),
-         parent.empty() ? "" : ".", name, config_.name);
+  if (parent.empty() && (IsMetaColumn(name) || IsListed(config_.partition_fields, name))) {
+    Fail(ErrorKind::kAlreadyExists, "column {} already exists in {}", name, config_.name);
   }
 }
 
-void ColumnEditor::Insert(const ColumnPath& parent, SchemaNode field,
-                          const std::optional<ColumnPosition>& position) {
-  Fields& fields = FieldsOf(parent);
-  auto place = fields.end();
-  if (!position) {
-    while (parent.empty() && IsListed(config_.partition_fields, std::prev(place)->name)) --place;
-  } else if (position->after.empty()) {
-    place = parent.empty() ? std::ranges::find_if_not(fields, IsMetaColumn, &SchemaNode::name)
-                           : fields.begin();
-  } else {
-    ColumnPath sibling = parent;
-    sibling.push_back(position->after);
-    place = fields.begin() + (&Find(sibling) - fields.data()) + 1;
+std::optional<ColumnPosition> ColumnEditor::Place(const ColumnPath& parent,
+                                                  const std::optional<ColumnPosition>& position) {
+  if (!parent.empty()) return position;
+  if (position && !position->after.empty()) return ColumnPosition{Find({position->after}).name};
+  ColumnPosition place;
+  for (const SchemaNode& column : row_.children) {
+    if (position ? IsMetaColumn(column.name) : !IsListed(config_.partition_fields, column.name))
+      place.after = column.name;
   }
-  fields.insert(place, std::move(field));
-}
-
-SchemaNode ColumnEditor::Remove(const ColumnPath& path) {
-  SchemaNode& node = Find(path);
-  Fields& fields = FieldsOf(ParentOf(path));
-  const auto is_other = [&](const SchemaNode& field) {
-    return &field != &node &&
-           (path.size() > 1 ||
-            !(IsMetaColumn(field.name) || IsListed(config_.partition_fields, field.name)));
-  };
-  if (std::ranges::none_of(fields, is_other)) {
-    Fail(ErrorKind::kInvalid, "{} is the only {} of {}", Dotted(path),
-         path.size() > 1 ? "field" : "data column",
-         path.size() > 1 ? Dotted(ParentOf(path)) : config_.name);
-  }
-  SchemaNode removed = std::move(node);
-  fields.erase(fields.begin() + (&node - fields.data()));
-  return removed;
+  return place;
 }
 
 void ColumnEditor::CheckNotPinned(const ColumnPath& path, std::string_view verb) const {
@@ -154,34 +98,37 @@ void ColumnEditor::ChangeType(const ColumnPath& path, const arrow::Field& wanted
 }
 
 void ColumnEditor::operator()(const AddColumn& change) {
-  CheckNameIsFree(change.parent, change.field->name(), nullptr);
-  if (!change.field->nullable()) {
-    Fail(ErrorKind::kInvalid,
-         "the new column {} cannot be NOT NULL: the rows of {} have no value for it",
-         change.field->name(), config_.name);
-  }
-  Insert(change.parent, TreeFromArrow(*change.field), change.position);
+  CheckNewName(change.parent, change.field->name());
+  tree_.Add({change.parent, change.field, Place(change.parent, change.position)},
+            TreeFromArrow(*change.field));
 }
 
 void ColumnEditor::operator()(const DropColumn& change) {
   CheckNotPinned(change.column, "drop");
-  Remove(change.column);
+  Find(change.column);
+  tree_.Remove(change.column);
+  if (std::ranges::all_of(row_.children, [&](const SchemaNode& column) {
+        return IsMetaColumn(column.name) || IsListed(config_.partition_fields, column.name);
+      })) {
+    Fail(ErrorKind::kInvalid, "{} is the only data column of {}", Dotted(change.column),
+         config_.name);
+  }
   RequireIds(change.column, "drop");
 }
 
 void ColumnEditor::operator()(const RenameColumn& change) {
   CheckNotPinned(change.column, "rename");
-  SchemaNode& node = Find(change.column);
-  CheckNameIsFree(ParentOf(change.column), change.new_name, &node);
+  Find(change.column);
+  CheckNewName(ParentOf(change.column), change.new_name);
+  tree_.Rename(change);
   RequireIds(change.column, "rename");
-  node.name = change.new_name;
 }
 
 void ColumnEditor::operator()(const AlterColumn& change) {
   if (change.type) ChangeType(change.column, *change.type);
   SchemaNode& node = Find(change.column);
   if (change.comment) {
-    (void)FieldsOf(ParentOf(change.column));  // Only a struct's fields have comments.
+    tree_.FieldsOf(ParentOf(change.column));  // Only a struct's fields have comments.
     node.comment = *change.comment;
   }
   if (change.nullable == false && node.nullable) {
@@ -193,7 +140,8 @@ void ColumnEditor::operator()(const AlterColumn& change) {
     if (change.column.size() == 1 && IsListed(config_.partition_fields, node.name)) {
       Fail(ErrorKind::kInvalid, "cannot move column {}: partition columns come last", node.name);
     }
-    Insert(ParentOf(change.column), Remove(change.column), change.position);
+    tree_.Move(change.column,
+               Place(ParentOf(change.column), change.position).value_or(ColumnPosition()));
   }
 }
 

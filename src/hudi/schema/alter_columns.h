@@ -5,7 +5,7 @@
 
 #include "hudi/schema/schema_tree.h"
 #include "hudi/table_config.h"
-#include "table/table_change.h"
+#include "table/column_tree.h"
 
 namespace lakelet::hudi {
 
@@ -16,7 +16,7 @@ class ColumnEditor {
   /// Borrows both. Without `may_need_ids`, it refuses what a reader that matches columns by name
   /// would get wrong.
   ColumnEditor(const TableConfig& config, SchemaNode& row, bool may_need_ids)
-      : config_(config), row_(row), may_need_ids_(may_need_ids) {}
+      : config_(config), row_(row), tree_(row, config.name), may_need_ids_(may_need_ids) {}
 
   void operator()(const AddColumn& change);
   void operator()(const DropColumn& change);
@@ -27,21 +27,18 @@ class ColumnEditor {
   [[nodiscard]] bool converts_values() const { return converts_values_; }
 
  private:
-  using Fields = std::vector<SchemaNode>;
-
   SchemaNode& Find(const ColumnPath& path);
-  /// The fields of the struct, or the row, at this path.
-  Fields& FieldsOf(const ColumnPath& path);
-  void CheckNameIsFree(const ColumnPath& parent, const std::string& name, const SchemaNode* own);
-  void Insert(const ColumnPath& parent, SchemaNode field,
-              const std::optional<ColumnPosition>& position);
-  SchemaNode Remove(const ColumnPath& path);
+  void CheckNewName(const ColumnPath& parent, const std::string& name) const;
+  /// Keeps the meta columns first and the partition columns last.
+  std::optional<ColumnPosition> Place(const ColumnPath& parent,
+                                      const std::optional<ColumnPosition>& position);
   void ChangeType(const ColumnPath& path, const arrow::Field& wanted);
   void CheckNotPinned(const ColumnPath& path, std::string_view verb) const;
   void RequireIds(const ColumnPath& path, std::string_view verb) const;
 
   const TableConfig& config_;
   SchemaNode& row_;
+  ColumnTree<SchemaNode> tree_;
   bool may_need_ids_;
   bool converts_values_ = false;
 };

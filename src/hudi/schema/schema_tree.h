@@ -29,6 +29,7 @@ struct SchemaNode {
 
   /// Whether its children are users' fields, and not the parts of a VARIANT or BLOB.
   [[nodiscard]] bool IsOpen() const { return !children.empty() && type.logical_type.empty(); }
+  [[nodiscard]] bool IsStruct() const { return IsOpen() && type.kind == avro::Kind::kRecord; }
 };
 
 SchemaNode TreeFromAvro(const avro::Schema& schema);

@@ -1,0 +1,20 @@
+#pragma once
+
+// Snapshot files go first, oldest first, and then what only they used. So every snapshot that
+// exists is whole, and an interrupted run leaves nothing worse than orphan files.
+
+#include "paimon/commit/table_lock.h"
+#include "paimon/maintenance/retention.h"
+
+namespace lakelet::paimon {
+
+/// Expires the snapshots that neither `retention` nor a consumer keeps, and with them the tags
+/// whose time is up. Spares the files of other tags and of branches. Returns how many snapshots
+/// went. `lock` is the table's, if the caller holds it.
+int64_t ExpireSnapshots(const TableState& table, const Retention& retention, const TableLock* lock);
+
+/// The same by the table's options, unless it is `write-only`. When nothing is due, it reads three
+/// small files at most.
+void ExpireAfterCommit(const TableState& table, const TableLock* lock);
+
+}  // namespace lakelet::paimon

@@ -1,0 +1,220 @@
+#include "paimon/procedures.h"
+
+#include <algorithm>
+#include <array>
+
+#include <arrow/type.h>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "paimon/maintenance/expiry.h"
+#include "paimon/maintenance/orphans.h"
+#include "paimon/maintenance/rollback.h"
+#include "paimon/maintenance/tags.h"
+#include "paimon/meta/value_text.h"
+#include "paimon/read/casts.h"
+#include "paimon/write/compaction.h"
+#include "table/procedure_call.h"
+#include "table/time_zone.h"
+
+namespace lakelet::paimon {
+namespace {
+
+using Row = std::vector<Value>;
+
+std::string Required(const Options& arguments, std::string_view name) {
+  auto value = FindOption(arguments, name);
+  if (!value) Fail(ErrorKind::kInvalid, "the argument {} is missing", name);
+  return *std::move(value);
+}
+
+/// In this machine's zone, as in Java, unless it has an offset.
+std::optional<TimePoint> OlderThan(const Options& arguments) {
+  const auto text = FindOption(arguments, "older_than");
+  if (!text) return std::nullopt;
+  const auto time = ParseTime(*text);
+  if (!time) Fail(ErrorKind::kInvalid, "older_than must be a date and time, not '{}'", *text);
+  const auto millis = static_cast<int64_t>(time->nanos / 1'000'000);
+  return TimePoint(
+      std::chrono::milliseconds(time->is_utc ? millis : TimeZone::System().ToUtc(millis)));
+}
+
+/// Accepts the partitions that `a=1,b=x;a=2` names.
+std::function<bool(const BinaryRow&)> PartitionFilter(const TableSchema& schema,
+                                                      const std::string& text) {
+  const arrow::FieldVector fields = FieldsAt(schema, PartitionColumns(schema));
+  std::vector<std::map<int, std::string>> wanted;
+  for (const std::string_view partition : SplitText(text, ';')) {
+    if (Trim(partition).empty()) continue;
+    auto& values = wanted.emplace_back();
+    for (const auto& [name, value] : ParseOptionList("partitions", partition)) {
+      const auto position = FindField(fields, name);
+      if (!position)
+        Fail(ErrorKind::kInvalid, "partitions names {}, which is not a partition column", name);
+      const bool quoted = value.size() >= 2 && value.front() == value.back() &&
+                          (value.front() == '\'' || value.front() == '"');
+      values[*position] = quoted ? value.substr(1, value.size() - 2) : value;
+    }
+  }
+  if (wanted.empty()) return {};
+  return [fields, wanted,
+          null_name = GetOption(schema.options, "partition.default-name", "__DEFAULT_PARTITION__")](
+             const BinaryRow& partition) {
+    const std::vector<Value> values = DecodeRow(partition, fields);
+    const auto matches = [&](const auto& part) {
+      const Value& value = values[part.first];
+      return part.second == (IsNull(value) ? null_name : CastText(value, *fields[part.first]));
+    };
+    return std::ranges::any_of(
+        wanted, [&](const auto& parts) { return std::ranges::all_of(parts, matches); });
+  };
+}
+
+Row Compact(const TableState& table, const Options& arguments) {
+  for (const char* name : {"order_by", "where", "partition_idle_time", "buckets"}) {
+    if (!GetOption(arguments, name).empty())
+      Fail(ErrorKind::kUnsupported, "the argument {} of compact is not supported", name);
+  }
+  if (const std::string order = GetOption(arguments, "order_strategy", "none");
+      !EqualsIgnoreCase(order, "none")) {
+    Fail(ErrorKind::kUnsupported, "the order_strategy '{}' is not supported", order);
+  }
+  const std::string strategy = ToLower(GetOption(arguments, "compact_strategy", "full"));
+  if (strategy != "full" && strategy != "minor")
+    Fail(ErrorKind::kInvalid, "compact_strategy must be 'full' or 'minor', not '{}'", strategy);
+  TableState tuned = table;
+  for (const auto& [key, value] : ParseOptionList("options", GetOption(arguments, "options"))) {
+    if (key != "target-file-size" && !key.starts_with("compaction.") &&
+        !key.starts_with("file.compression")) {
+      Fail(ErrorKind::kUnsupported, "the option '{}' cannot be set for one compaction", key);
+    }
+    tuned.schema.options[key] = value;
+  }
+  const auto compacted =
+      CompactTable(tuned, strategy == "full" ? CompactionGoal::kFull : CompactionGoal::kDue,
+                   PartitionFilter(table.schema, GetOption(arguments, "partitions")));
+  // As in Java, this is where a `write-only` table's snapshots expire.
+  if (compacted) ExpireSnapshots(*compacted, RetentionOf(table.options()), nullptr);
+  return {true};
+}
+
+/// RUN COMPACTION.
+Row RunCompaction(const TableState& table, const Options& arguments) {
+  if (!EqualsIgnoreCase(GetOption(arguments, "op", "run"), "run") ||
+      arguments.size() > arguments.count("op")) {
+    Fail(ErrorKind::kUnsupported,
+         "Paimon has no compaction plans; use plain RUN COMPACTION or sys.compact");
+  }
+  return Compact(table, {});
+}
+
+Row Expire(const TableState& table, const Options& arguments) {
+  Options options =
+      Overlay(table.options(), ParseOptionList("options", GetOption(arguments, "options")));
+  for (const auto& [argument, key] : {std::pair("retain_max", "snapshot.num-retained.max"),
+                                      std::pair("retain_min", "snapshot.num-retained.min"),
+                                      std::pair("max_deletes", "snapshot.expire.limit")}) {
+    if (const auto value = FindOption(arguments, argument)) options[key] = *value;
+  }
+  if (const auto time = OlderThan(arguments)) {
+    options["snapshot.time-retained"] =
+        std::to_string(std::max<int64_t>(0, (table.environment.clock->Now() - *time).count()));
+  }
+  return {ExpireSnapshots(table, RetentionOf(options), nullptr)};
+}
+
+Row CallCreateTag(const TableState& table, const Options& arguments) {
+  const auto id = arguments.contains("snapshot")
+                      ? std::optional(GetIntOption(arguments, "snapshot", 0))
+                      : std::nullopt;
+  CreateTag(table, Required(arguments, "tag"), id, FindDuration(arguments, "time_retained"));
+  return {true};
+}
+
+Row CallDeleteTag(const TableState& table, const Options& arguments) {
+  DeleteTags(table, SplitList(Required(arguments, "tag")),
+             TableLock(table.environment, table.location));
+  return {true};
+}
+
+Row CallRollback(const TableState& table, const Options& arguments) {
+  if (arguments.size() != 1)
+    Fail(ErrorKind::kInvalid, "rollback takes exactly one of version, snapshot and tag");
+  const auto& [name, value] = *arguments.begin();
+  const bool is_id = name == "snapshot" || (name == "version" && ParseNumber<int64_t>(value));
+  const TableLock lock(table.environment, table.location);
+  const SnapshotInfo target = is_id ? LoadSnapshotOrTagged(table, GetIntOption(arguments, name, 0))
+                                    : WithoutTag(LoadTag(table, value));
+  return {RollBack(table, target, lock), target.id};
+}
+
+Row CallRemoveOrphans(const TableState& table, const Options& arguments) {
+  const TimePoint now = table.environment.clock->Now();
+  const TimePoint older_than = OlderThan(arguments).value_or(now - std::chrono::days(1));
+  if (older_than > now)
+    Fail(ErrorKind::kInvalid,
+         "older_than must be in the past, or the files of running writes would go too");
+  const OrphanCount count =
+      RemoveOrphans(table, older_than, GetBoolOption(arguments, "dry_run", false));
+  return {count.files, count.size_bytes};
+}
+
+Row CallCreateBranch(const TableState& table, const Options& arguments) {
+  const bool may_exist = GetBoolOption(arguments, "ignoreifexists", false);
+  try {
+    CreateBranch(table, Required(arguments, "branch"), FindOption(arguments, "tag"));
+  } catch (const Error& error) {
+    if (error.kind() != ErrorKind::kAlreadyExists || !may_exist) throw;
+  }
+  return {true};
+}
+
+Row CallDeleteBranch(const TableState& table, const Options& arguments) {
+  for (const std::string& name : SplitList(Required(arguments, "branch")))
+    DeleteBranch(table, name);
+  return {true};
+}
+
+struct Definition {
+  std::string_view name;
+  std::string_view parameters;
+  std::string_view columns;
+  Row (*run)(const TableState&, const Options&);
+};
+
+constexpr auto kDefinitions = std::to_array<Definition>({
+    {"compact",
+     "table,partitions,compact_strategy,order_strategy,order_by,where,options,partition_idle_time,"
+     "buckets",
+     "result:bool", Compact},
+    {"run_compaction", "op,table", "result:bool", RunCompaction},
+    {"expire_snapshots", "table,retain_max,retain_min,older_than,max_deletes,options",
+     "deleted_snapshots_count:int", Expire},
+    {"create_tag", "table,tag,snapshot,time_retained", "result:bool", CallCreateTag},
+    {"delete_tag", "table,tag", "result:bool", CallDeleteTag},
+    {"rollback", "table,version,snapshot,tag", "previous_snapshot_id:long,current_snapshot_id:long",
+     CallRollback},
+    {"remove_orphan_files", "table,older_than,dry_run,parallelism,mode",
+     "deletedFileCount:long,deletedFileTotalLenInBytes:long", CallRemoveOrphans},
+    {"create_branch", "table,branch,tag,ignoreifexists", "result:bool", CallCreateBranch},
+    {"delete_branch", "table,branch", "result:bool", CallDeleteBranch},
+});
+
+}  // namespace
+
+std::vector<Procedure> ListProcedures() {
+  std::vector<Procedure> procedures;
+  procedures.reserve(kDefinitions.size());
+  for (const Definition& definition : kDefinitions)
+    procedures.push_back({std::string(definition.name), SplitList(definition.parameters)});
+  return procedures;
+}
+
+BatchPtr CallProcedure(const TableState& table, std::string_view name, const Options& arguments) {
+  const auto* definition = std::ranges::find(kDefinitions, name, &Definition::name);
+  if (definition == kDefinitions.end())
+    Fail(ErrorKind::kInvalid, "Paimon has no procedure {}", name);
+  return ProcedureResult(definition->columns, {definition->run(table, arguments)});
+}
+
+}  // namespace lakelet::paimon

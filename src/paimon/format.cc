@@ -6,10 +6,12 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "paimon/alter/alter.h"
 #include "paimon/commit/table_lifecycle.h"
 #include "paimon/meta/live_files.h"
 #include "paimon/meta/options.h"
 #include "paimon/meta/paths.h"
+#include "paimon/procedures.h"
 #include "paimon/read/queries.h"
 #include "paimon/read/system_tables.h"
 #include "paimon/read/time_travel.h"
@@ -20,8 +22,6 @@
 
 namespace lakelet::paimon {
 namespace {
-
-[[noreturn]] void RefuseWriting() { Fail(ErrorKind::kUnsupported, "Paimon tables are read-only"); }
 
 TableDefinition Describe(const TableState& table) {
   const TableSchema& schema = table.schema;
@@ -131,11 +131,10 @@ class PaimonTable final : public Table {
     return BeginTransaction(table_, options);
   }
 
-  void Alter(std::span<const TableChange> /*changes*/) const override { RefuseWriting(); }
+  void Alter(std::span<const TableChange> changes) const override { AlterTable(table_, changes); }
 
-  [[nodiscard]] BatchPtr Call(std::string_view /*procedure*/,
-                              const Options& /*arguments*/) const override {
-    RefuseWriting();
+  [[nodiscard]] BatchPtr Call(std::string_view procedure, const Options& arguments) const override {
+    return CallProcedure(table_, procedure, arguments);
   }
 
  private:
@@ -176,7 +175,7 @@ class Paimon final : public Format {
     paimon::CheckSetting(key, value);
   }
 
-  [[nodiscard]] std::vector<Procedure> Procedures() const override { return {}; }
+  [[nodiscard]] std::vector<Procedure> Procedures() const override { return ListProcedures(); }
 };
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "base/parallel.h"
 #include "paimon/commit/batch_id.h"
+#include "paimon/maintenance/manifest_merge.h"
 #include "paimon/meta/history.h"
 #include "paimon/meta/live_files.h"
 #include "paimon/meta/paths.h"
@@ -55,8 +56,7 @@ class PendingCommit::Draft {
     SnapshotInfo snapshot{
         .id = previous.id + 1,
         .schema_id = current_->schema.id,
-        .base = List(current_->latest ? DataManifests(*current_, previous)
-                                      : std::vector<ManifestFile>()),
+        .base = List(current_->latest ? MergedManifests(previous) : std::vector<ManifestFile>()),
         .delta = List(Manifests(changes.data)),
         .index_manifest = IndexManifest(previous.index_manifest, changes.index),
         .commit_user = commit_->uuid_,
@@ -100,6 +100,12 @@ class PendingCommit::Draft {
           DescribeManifest(current_->schema, file.name, file.size_bytes.value_or(0), some));
     }
     return manifests;
+  }
+
+  std::vector<ManifestFile> MergedManifests(const SnapshotInfo& previous) {
+    return MergeManifests(
+        *current_, DataManifests(*current_, previous),
+        [&](std::span<const ManifestEntry> entries) { return Manifests(entries); });
   }
 
   std::string IndexManifest(const std::string& previous, std::span<const IndexEntry> changes) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/error.h"
+#include "paimon/maintenance/expiry.h"
 #include "paimon/write/compaction.h"
 
 namespace lakelet::paimon {
@@ -11,12 +12,19 @@ std::vector<std::string> MaintainAfterCommit(const TableState& table,
                                              const std::function<Buckets()>& written,
                                              const TableLock* lock) {
   std::vector<std::string> notes;
+  std::optional<TableState> compacted;
   try {
-    CompactBuckets(table, written(), CompactionGoal::kDue, lock);
+    compacted = CompactBuckets(table, written(), CompactionGoal::kDue, lock);
   } catch (const Error& error) {
     // After a conflict, the writer that got there first compacts.
     if (error.kind() != ErrorKind::kConflict)
       notes.push_back(fmt::format("the commit stands, but compaction failed: {}", error.what()));
+  }
+  try {
+    ExpireSnapshots(compacted ? *compacted : table, RetentionOf(table.options()), lock);
+  } catch (const Error& error) {
+    notes.push_back(
+        fmt::format("the commit stands, but expiring snapshots failed: {}", error.what()));
   }
   return notes;
 }

@@ -8,7 +8,6 @@
 #include "paimon/maintenance/tags.h"
 #include "paimon/meta/history.h"
 #include "paimon/meta/paths.h"
-#include "paimon/write/settings.h"
 
 namespace lakelet::paimon {
 namespace {
@@ -87,11 +86,6 @@ int64_t ExpireSnapshots(const TableState& table, const Retention& retention,
   unused.DeleteExcept(kept);
   DeleteLapsedTags(table, *lock);
   return std::ssize(expired);
-}
-
-void ExpireAfterCommit(const TableState& table, const TableLock* lock) {
-  if (!WriteSettings(table.schema).write_only)
-    ExpireSnapshots(table, RetentionOf(table.options()), lock);
 }
 
 }  // namespace lakelet::paimon

@@ -10,11 +10,8 @@ namespace lakelet::paimon {
 
 /// Expires the snapshots that neither `retention` nor a consumer keeps, and with them the tags
 /// whose time is up. Spares the files of other tags and of branches. Returns how many snapshots
-/// went. `lock` is the table's, if the caller holds it.
+/// went. `lock` is the table's, if the caller holds it. When nothing is due, it reads three small
+/// files at most.
 int64_t ExpireSnapshots(const TableState& table, const Retention& retention, const TableLock* lock);
-
-/// The same by the table's options, unless it is `write-only`. When nothing is due, it reads three
-/// small files at most.
-void ExpireAfterCommit(const TableState& table, const TableLock* lock);
 
 }  // namespace lakelet::paimon

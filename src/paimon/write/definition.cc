@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "paimon/maintenance/retention.h"
 #include "paimon/meta/types.h"
 #include "paimon/write/file_stats.h"
 #include "paimon/write/settings.h"
@@ -122,6 +123,7 @@ void CheckSchema(const TableSchema& schema) {
   CheckBuckets(schema, settings);
   CheckMerging(schema, settings);
   CheckStatsModes(schema);
+  RetentionOf(schema.options);
 }
 
 TableSchema NewSchema(const TableDefinition& definition) {

@@ -3,10 +3,6 @@
 #include <algorithm>
 #include <ranges>
 
-#include <arrow/array/concatenate.h>
-#include <arrow/record_batch.h>
-
-#include "base/arrow_status.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "base/value.h"
@@ -14,6 +10,7 @@
 #include "hudi/services/archival.h"
 #include "hudi/services/run_plans.h"
 #include "hudi/services/savepoints.h"
+#include "table/procedure_call.h"
 
 namespace lakelet::hudi {
 namespace {
@@ -208,41 +205,11 @@ Options SettingsOf(const Options& arguments) {
       {"order", "hoodie.clustering.plan.strategy.sort.columns"},
       {"order_strategy", "hoodie.layout.optimize.strategy"},
   }};
-  // In `key=value,key=value`, a piece without a key continues the list that is the value before.
-  Options settings;
-  std::string key;
-  for (const std::string& piece : SplitList(GetOption(arguments, "options"))) {
-    if (const size_t equals = piece.find('='); equals != std::string::npos) {
-      key = Trim(piece.substr(0, equals));
-      settings[key] = Trim(piece.substr(equals + 1));
-    } else if (key.empty()) {
-      Fail(ErrorKind::kInvalid, "options takes key=value pairs, not '{}'", piece);
-    } else {
-      settings[key] += "," + piece;
-    }
-  }
+  Options settings = ParseOptionList("options", GetOption(arguments, "options"));
   for (const auto& [argument, setting] : kSettings) {
     if (const auto value = FindOption(arguments, argument)) settings[std::string(setting)] = *value;
   }
   return settings;
-}
-
-BatchPtr ToBatch(std::string_view columns, const Rows& rows) {
-  const std::map<std::string_view, TypePtr> types = {{"text", arrow::utf8()},
-                                                     {"long", arrow::int64()},
-                                                     {"int", arrow::int32()},
-                                                     {"bool", arrow::boolean()}};
-  arrow::FieldVector fields;
-  arrow::ArrayVector arrays;
-  for (const std::string_view column : SplitText(columns, ',')) {
-    const auto parts = SplitText(column, ':');
-    const TypePtr& type = types.at(parts[1]);
-    arrow::ArrayVector cells = {RepeatValue({}, type, 0)};
-    for (const auto& row : rows) cells.push_back(RepeatValue(row[fields.size()], type, 1));
-    arrays.push_back(Unwrap(arrow::Concatenate(cells)));
-    fields.push_back(arrow::field(std::string(parts[0]), type));
-  }
-  return arrow::RecordBatch::Make(arrow::schema(fields), std::ssize(rows), arrays);
 }
 
 }  // namespace
@@ -269,7 +236,7 @@ BatchPtr CallProcedure(const TableState& table, std::string_view name, const Opt
   const Options settings = SettingsOf(arguments);
   configured.environment.settings = Overlay(table.environment.settings, settings);
   configured.options = Overlay(table.options, settings);
-  return ToBatch(definition->columns, definition->run(configured, arguments));
+  return ProcedureResult(definition->columns, definition->run(configured, arguments));
 }
 
 }  // namespace lakelet::hudi

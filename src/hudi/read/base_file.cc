@@ -2,19 +2,36 @@
 
 #include <utility>
 
+#include <arrow/type.h>
+
+#include "base/error.h"
 #include "codec/orc/orc_file.h"
 #include "hudi/bootstrap/bootstrap_index.h"
 #include "hudi/bootstrap/stitched_source.h"
 #include "hudi/read/hfile_records.h"
+#include "hudi/read/legacy_calendar.h"
 #include "table/parquet_source.h"
 
 namespace lakelet::hudi {
 namespace {
 
+RowSourcePtr OpenParquet(const std::string& path,
+                         const std::shared_ptr<arrow::io::RandomAccessFile>& bytes,
+                         FileLayout layout) {
+  std::shared_ptr<ColumnFile> legacy;
+  try {
+    if (HasCalendar(*arrow::struct_(layout.table->fields()))) legacy = OpenIfLegacyCalendar(bytes);
+  } catch (const Error& error) {
+    Fail(error.kind(), "cannot read {}: {}", path, error.what());
+  }
+  if (!legacy) return ParquetSource(path, bytes, std::move(layout));
+  return FileSource(path, [legacy] { return legacy; }, std::move(layout));
+}
+
 RowSourcePtr OpenSource(Storage& storage, const std::string& path, BaseFormat format,
                         FileLayout layout) {
   auto bytes = storage.Open(path);
-  if (format == BaseFormat::kParquet) return ParquetSource(path, bytes, std::move(layout));
+  if (format == BaseFormat::kParquet) return OpenParquet(path, bytes, std::move(layout));
   const auto open = [bytes, path, format] {
     return format == BaseFormat::kOrc ? OpenOrcFile(bytes, path) : OpenHFileRecords(bytes, path);
   };

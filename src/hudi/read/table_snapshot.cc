@@ -6,6 +6,7 @@
 
 #include "hudi/metadata/metadata_listing.h"
 #include "hudi/metadata/pruning.h"
+#include "hudi/read/legacy_calendar.h"
 
 namespace lakelet::hudi {
 
@@ -53,8 +54,9 @@ ScanPlan TableSnapshot::Plan(const Predicate& filter) const {
     partitions.push_back(partition);
     return true;
   });
-  PruneSlices(reader_.table(), reader_.schema(), filter, !choice_.as_of && !choice_.base_files_only,
-              selection.slices);
+  PruneSlices(reader_.table(), reader_.schema(),
+              InEitherCalendar(filter, *reader_.schema().visible),
+              !choice_.as_of && !choice_.base_files_only, selection.slices);
   ScanPlan plan{.partitions_read = selection.partitions_read,
                 .partitions_total = selection.partitions_total};
 

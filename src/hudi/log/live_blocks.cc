@@ -25,10 +25,12 @@ std::string_view RollbackTarget(const LogBlock& block) {
 /// In the order of their first blocks. A rollback counts whatever its own instant, and cancels
 /// only what precedes it: the metadata table writes an instant again after rolling it back.
 std::vector<Write> VisibleWrites(Storage& storage, std::span<const std::string> paths,
-                                 const IsVisible& is_visible) {
+                                 const IsVisible& is_visible, const InspectFile& inspect) {
   std::vector<Write> writes;
   for (const std::string& path : paths) {
-    for (LogBlock& block : ListBlocks(storage, path)) {
+    std::vector<LogBlock> blocks = ListBlocks(storage, path);
+    if (inspect) inspect(&path - paths.data(), blocks);
+    for (LogBlock& block : blocks) {
       if (block.type == BlockType::kCommand) {
         if (block.is_torn) continue;
         const std::string_view target = RollbackTarget(block);
@@ -92,8 +94,8 @@ void CheckMergeable(const LogBlock& block) {
 }  // namespace
 
 std::vector<LogBlock> LiveBlocks(Storage& storage, std::span<const std::string> paths,
-                                 const IsVisible& is_visible) {
-  std::vector<Write> writes = VisibleWrites(storage, paths, is_visible);
+                                 const IsVisible& is_visible, const InspectFile& inspect) {
+  std::vector<Write> writes = VisibleWrites(storage, paths, is_visible, inspect);
   std::ranges::for_each(writes, DropFailedAttempts);
   std::vector<LogBlock> blocks;
   for (Write& write : ApplyLogCompactions(std::move(writes))) {

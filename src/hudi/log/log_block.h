@@ -51,6 +51,8 @@ struct LogBlock {
   std::map<BlockHeader, std::string> headers;
   int64_t content_offset = 0;
   int64_t content_bytes = 0;
+  /// Where the next block starts.
+  int64_t end_offset = 0;
   /// The block was not written to its end. It has no content, and only the headers that survived.
   bool is_torn = false;
 

@@ -34,7 +34,7 @@ class Scanner {
       end_ = end ? *end : NextMagic(start + 1);
       next_ = start + kMagicBytes + kLengthBytes;
       end ? ReadWhole(block, start) : ReadTorn(block);
-      start = end_;
+      start = block.end_offset = end_;
     }
     return blocks;
   }

@@ -18,6 +18,9 @@ std::vector<LogBlock> ListBlocks(Storage& storage, const std::string& path);
 /// Whether the write with this requested time belongs to the snapshot being read.
 using IsVisible = std::function<bool(std::string_view instant)>;
 
+/// Sees what ListBlocks() found in the file at this position among the paths.
+using InspectFile = std::function<void(size_t file, std::span<const LogBlock> blocks)>;
+
 /// The data and delete blocks to merge, oldest first, from a file slice's log files in their order.
 ///
 /// Leaves out invisible and rolled-back writes, and puts the result of a log compaction in the
@@ -25,6 +28,6 @@ using IsVisible = std::function<bool(std::string_view instant)>;
 /// key absorbs them. Throws Error (kCorrupt) if a visible write's block is torn and no other
 /// attempt wrote it again.
 std::vector<LogBlock> LiveBlocks(Storage& storage, std::span<const std::string> paths,
-                                 const IsVisible& is_visible);
+                                 const IsVisible& is_visible, const InspectFile& inspect = nullptr);
 
 }  // namespace lakelet::hudi

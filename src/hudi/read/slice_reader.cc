@@ -10,6 +10,7 @@
 #include "hudi/log/data_block.h"
 #include "hudi/log/delete_block.h"
 #include "hudi/read/base_file.h"
+#include "hudi/read/log_check.h"
 #include "hudi/schema/meta_columns.h"
 #include "table/column_mapping.h"
 #include "table/parquet_source.h"
@@ -28,13 +29,15 @@ std::variant<MergePolicy, Error> TryMergePolicy(const TableState& table, const S
 }
 
 std::vector<LogBlock> LiveBlocksOf(Storage& storage, const FileSlice& slice,
-                                   const IsVisible& is_visible) {
+                                   const IsVisible& is_visible, LogCheck& check) {
   std::vector<LogFile> logs = slice.logs;
   while (true) {
     std::vector<std::string> paths(logs.size());
     std::ranges::transform(logs, paths.begin(), &LogFile::path);
     try {
-      return LiveBlocks(storage, paths, is_visible);
+      return LiveBlocks(storage, paths, is_visible, [&](size_t file, auto blocks) {
+        check.Check(slice, logs[file], blocks, is_visible);
+      });
     } catch (const Error& error) {
       const auto vanished = [&](const LogFile& log) {
         return log.may_vanish && !storage.Stat(log.path);
@@ -62,7 +65,8 @@ SliceReader::SliceReader(TableState table, TableSchema schema)
       schema_(std::move(schema)),
       partitioning_(table_, *schema_.visible),
       keys_(table_, schema_),
-      policy_(TryMergePolicy(table_, schema_.visible)) {}
+      policy_(TryMergePolicy(table_, schema_.visible)),
+      log_check_(std::make_shared<LogCheck>(table_.timeline)) {}
 
 const MergePolicy& SliceReader::policy() const {
   if (const auto* refusal = std::get_if<Error>(&policy_)) throw Error(*refusal);
@@ -174,7 +178,7 @@ Merger SliceReader::Open(const FileSlice& slice, const IsVisible& is_visible) co
     runs[0].source = BaseFileSource(table_, slice.partition, *slice.base,
                                     Layout(slice.partition, slice.base->instant));
   }
-  for (const LogBlock& block : LiveBlocksOf(table_.storage(), slice, is_visible)) {
+  for (const LogBlock& block : LiveBlocksOf(table_.storage(), slice, is_visible, *log_check_)) {
     runs.push_back(RunOf(slice, block));
   }
   MergeRule rule{.schema = schema_.visible,

@@ -16,6 +16,8 @@
 
 namespace lakelet::hudi {
 
+class LogCheck;
+
 /// Gives rows in TableSchema::visible. Immutable and thread-safe; it must outlive the mergers that
 /// it opens. Reading a copy-on-write table needs no merge policy, so that is checked on use.
 class SliceReader {
@@ -52,6 +54,7 @@ class SliceReader {
   Partitioning partitioning_;
   MatchKeys keys_;
   std::variant<MergePolicy, Error> policy_;
+  std::shared_ptr<LogCheck> log_check_;
 };
 
 /// Some columns of one group, with their names.

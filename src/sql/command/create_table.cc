@@ -109,18 +109,19 @@ Result CreateNew(const CreateTable& create, const TableEntry& entry, Catalog& ca
   const TableDefinition definition =
       entry.format->Define(context.environment, Describe(create, entry, columns));
 
-  const auto transaction = entry.format->Create(context.environment, definition);
+  auto transaction = entry.format->Create(context.environment, definition);
   if (has_query) {
     const std::string select = LowerCreateAs(create.query, columns, definition);
     context.engine->Feed(tables->QueryOf(select), definition.schema, *transaction);
   }
   CommitResult commit = transaction->Commit();
+  transaction.reset();  // Frees the table's lock, which Drop() takes.
   try {
     catalog.Register(entry, true);
   } catch (const Error& error) {
-    if (error.kind() == ErrorKind::kAlreadyExists) {
-      entry.format->Drop(context.environment, entry.location);
-    }
+    entry.format->Drop(context.environment, entry.location);
+    // The name may have been stored all the same, unless it is another table's.
+    if (error.kind() != ErrorKind::kAlreadyExists) catalog.Unregister(entry);
     throw;
   }
   if (!has_query) return {.notes = std::move(commit.notes)};

@@ -238,6 +238,10 @@ BatchPtr Engine::Evaluate(const Subquery& query) {
   return Guarded([&] { return state_->Start(query, false)->Next(); });
 }
 
+void Engine::CheckSyntax(std::string_view query) {
+  Guarded([&] { sql::CheckSyntax(state_->connection, query); });
+}
+
 std::vector<std::string> Engine::ColumnNames(const Subquery& query) {
   return Guarded([&] { return NamesOf(state_->Bind(query).names); });
 }
@@ -295,6 +299,8 @@ void Engine::Configure(std::string_view name, const std::optional<std::string>& 
 void Engine::SetCurrentNames(std::string_view catalog, std::string_view database) {
   Guarded([&] { sql::SetCurrentNames(state_->connection, catalog, database); });
 }
+
+void Engine::SetAnsiMode(bool enabled) { sql::SetAnsiMode(state_->connection, enabled); }
 
 void Engine::Interrupt() noexcept { state_->connection.Interrupt(); }
 

@@ -45,6 +45,9 @@ class Engine {
   /// The first batch of a query that has rows, in its own types even where results are printable.
   BatchPtr Evaluate(const Subquery& query);
 
+  /// Only parses the query.
+  void CheckSyntax(std::string_view query);
+
   /// The names of a query's columns, without running it.
   std::vector<std::string> ColumnNames(const Subquery& query);
 
@@ -66,6 +69,8 @@ class Engine {
 
   /// What current_catalog() and current_database() give.
   void SetCurrentNames(std::string_view catalog, std::string_view database);
+
+  void SetAnsiMode(bool enabled);
 
   /// Safe in any thread or signal handler.
   void Interrupt() noexcept;

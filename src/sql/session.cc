@@ -13,6 +13,7 @@
 #include "sql/dialect/lexer.h"
 #include "sql/secrets.h"
 #include "sql/statement/parser.h"
+#include "sql/syntax_errors.h"
 #include "storage/path.h"
 
 namespace lakelet::sql {
@@ -83,9 +84,15 @@ Session::~Session() = default;
 
 Result Session::Execute(std::string_view statement) {
   context_->environment.CheckCancelled();
-  const Statement parsed = ParseStatement(SubstituteVariables(*context_, statement));
+  const std::string text = SubstituteVariables(*context_, statement);
+  const Statement parsed = ParseStatement(text);
   if (MayCommit(parsed)) NumberBatchStatement(*context_);
-  return std::visit([&](const auto& command) { return Run(command, *context_); }, parsed);
+  try {
+    return std::visit([&](const auto& command) { return Run(command, *context_); }, parsed);
+  } catch (const Error& error) {
+    BlameFragment(*context_->engine, error, parsed, text);
+    throw;
+  }
 }
 
 void Session::Cancel() noexcept {

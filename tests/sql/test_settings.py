@@ -18,7 +18,8 @@ def test_set_and_reset(lakelet):
 @pytest.mark.parametrize(
     "setting",
     [
-        "spark.sql.ansi.enabled=false",
+        "spark.sql.ansi.enabled=perhaps",
+        "spark.sql.caseSensitive=true",
         "spark.sql.files.ignoreMissingFiles=true",
         "spark.sql.legacy.sizeOfNull=true",
         "spark.hadoop.fs.defaultFS=hdfs://name",

@@ -28,7 +28,8 @@ def test_subqueries(lakelet, create):
 def test_a_null_condition_does_not_delete(lakelet, create):
     create(key=None, ordering=None, rows="(1, '1', 1), (2, '2', 1), (3, 'a', 1), (4, 'b', 1)")
     assert "'a'" in lakelet.error("DELETE FROM t WHERE name = 2")
-    assert lakelet.sql("DELETE FROM t WHERE try_cast(name AS INT) = 2").counts == {"deleted": 1}
+    lakelet.conf["spark.sql.ansi.enabled"] = "false"
+    assert lakelet.sql("DELETE FROM t WHERE name = 2").counts == {"deleted": 1}
     assert lakelet.sorted_rows("SELECT name FROM t") == [("1",), ("a",), ("b",)]
 
 

@@ -61,6 +61,11 @@ std::optional<std::string> LiteralShape(const Fragment& value) {
   }
   const std::vector<Token> tokens = Tokenize(value);
   if (tokens.size() == 2 && tokens[0].kind == Token::Kind::kString) return "'";
+  if (tokens.size() == 2 && (tokens[0].Is("true") || tokens[0].Is("false"))) return "true";
+  if (tokens.size() == 3 && tokens[1].kind == Token::Kind::kString &&
+      (tokens[0].Is("date") || tokens[0].Is("timestamp"))) {
+    return ToLower(tokens[0].text);
+  }
   return std::nullopt;
 }
 

@@ -18,14 +18,15 @@
 namespace lakelet::sql {
 namespace {
 
+constexpr std::string_view kAnsiKey = "spark.sql.ansi.enabled";
 constexpr std::string_view kTimeZoneKey = "spark.sql.session.timeZone";
 constexpr std::string_view kOverwriteModeKey = "spark.sql.sources.partitionOverwriteMode";
 constexpr std::string_view kMemoryLimitKey = "memory_limit";
 constexpr std::string_view kBatchIdKey = "lakelet.batch.id";
 constexpr std::string_view kBatchStatementKey = "lakelet.batch.statement";
 
-constexpr std::array kOwnKeys = {kTimeZoneKey, kOverwriteModeKey, kMemoryLimitKey,
-                                 kBatchIdKey,  kWarehouseKey,     kDefaultCatalogKey};
+constexpr std::array kOwnKeys = {kAnsiKey,    kTimeZoneKey,  kOverwriteModeKey, kMemoryLimitKey,
+                                 kBatchIdKey, kWarehouseKey, kDefaultCatalogKey};
 
 /// The spelling under which a key is kept.
 std::string CanonicalKey(std::string_view key) {
@@ -98,6 +99,8 @@ void ApplySetting(Context& context, const std::string& given_key,
   if (value) CheckSetting(key, *value);
   if (key == kTimeZoneKey) SetTimeZone(context, value);
   if (key == kMemoryLimitKey) LimitMemory(context, value);
+  if (key == kAnsiKey)
+    context.engine->SetAnsiMode(!value || GetBoolOption({{key, *value}}, key, true));
   if (key == kBatchIdKey) context.batch_statements = 0;
   Options& settings = context.environment.settings;
   settings.erase(given_key);

@@ -126,6 +126,17 @@ void SetCurrentNames(duckdb::Connection& connection, std::string_view catalog,
   config.SetUserVariable("lakelet_database", std::string(database));
 }
 
+void SetAnsiMode(duckdb::Connection& connection, bool enabled) {
+  duckdb::ClientConfig::GetConfig(*connection.context)
+      .SetUserVariable(kAnsiVariable, duckdb::Value::BOOLEAN(enabled));
+}
+
+void CheckSyntax(duckdb::Connection& connection, std::string_view query) {
+  EditedQuery source(query);
+  EditForDuckDb(source);
+  Parse(connection, source);
+}
+
 duckdb::unique_ptr<duckdb::SQLStatement> Translate(duckdb::Connection& connection,
                                                    std::string_view query,
                                                    const TableResolver& resolve) {

@@ -39,6 +39,12 @@ void InstallDialect(duckdb::Connection& connection);
 void SetCurrentNames(duckdb::Connection& connection, std::string_view catalog,
                      std::string_view database);
 
+/// Follows spark.sql.ansi.enabled, which is true at first.
+void SetAnsiMode(duckdb::Connection& connection, bool enabled);
+
+/// Throws Error (kInvalid) where Translate() would for bad syntax.
+void CheckSyntax(duckdb::Connection& connection, std::string_view query);
+
 /// Turns one Spark SQL query, or one of DuckDB's own such as COPY, into a statement that gives
 /// Spark's answer. Throws Error (kInvalid) for bad syntax. The resolver may call it again.
 ///

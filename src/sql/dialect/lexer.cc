@@ -115,12 +115,12 @@ class Lexer {
     return suffix.empty() || typed ? Kind::kNumber : Kind::kWord;
   }
 
-  /// A doubled quote stands for itself.
+  /// A doubled backtick stands for itself. A doubled quote ends one string and begins the next.
   Kind ScanQuoted(std::string& value, Kind kind, bool escapes) {
     const char quote = text_[at_++];
     while (at_ < text_.size()) {
       const char c = text_[at_++];
-      if (c == quote && Peek() != quote) return kind;
+      if (c == quote && (kind == Kind::kString || Peek() != quote)) return kind;
       if (c == quote) ++at_;
       if (c == '\\' && escapes && at_ < text_.size()) {
         ScanEscape(value);

@@ -16,7 +16,6 @@ using Setting = std::pair<std::string_view, std::string_view>;
 
 /// Spark 4's defaults, which are the only values that the dialect implements.
 constexpr auto kFixedSettings = std::to_array<Setting>({
-    {"spark.sql.ansi.enabled", "true"},
     {"spark.sql.ansi.doubleQuotedIdentifiers", "false"},
     {"spark.sql.caseSensitive", "false"},
     {"spark.sql.decimalOperations.allowPrecisionLoss", "true"},

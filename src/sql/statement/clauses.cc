@@ -92,7 +92,7 @@ std::string ParseLiteral(TokenCursor& cursor) {
 }
 
 std::string ParsePropertyKey(TokenCursor& cursor) {
-  if (cursor.Peek().kind == Token::Kind::kString) return cursor.Next().value;
+  if (cursor.Peek().kind == Token::Kind::kString) return cursor.ExpectString();
   std::string key = cursor.ExpectName();
   while (cursor.Sees({"."}) || (cursor.Sees({"-"}) && cursor.Peek(1).IsName())) {
     key += cursor.Next().text;

@@ -160,3 +160,13 @@ SELECT explode(array(2, 1)) AS a ORDER BY -a --> [[2], [1]]
 SELECT row_number() OVER (ORDER BY a) AS n FROM VALUES 1, 2 t(a) ORDER BY n * -1 --> [[2], [1]]
 SELECT a, b, c FROM VALUES 1, 2 t(a), VALUES 3, 4 u(b) JOIN VALUES (1, 4) v(c, d) ON a = c AND b = d --> [[1, 4, 1]]
 SELECT * FROM VALUES (1, 'x'), (1, 'x') t(k, c) PIVOT (count(*) FOR c IN ('x', 'z')) --> [[1, 2, null]]
+'it''s' --> string "its"
+"a""b" || 'c''''d' --> string "abcd"
+array(1, NULL) < array(1, 2) --> boolean true
+array(array(1), NULL) >= array(array(1), array(0)) --> boolean false
+named_struct('a', 1, 'b', CAST(NULL AS INT)) > named_struct('a', 1, 'b', 0) --> boolean false
+array(1) <= CAST(NULL AS ARRAY<INT>) --> boolean null
+SELECT n FROM VALUES (1, array(1, 2)), (2, array(1, NULL)), (3, array(1)), (4, NULL) AS t(n, a) ORDER BY a --> [[4], [3], [2], [1]]
+SELECT n FROM VALUES (1, 2), (2, NULL), (3, 1) AS t(n, a) ORDER BY struct(a, n) DESC LIMIT 2 --> [[1], [3]]
+REFUSED SELECT 1F UNION ALL SELECT 16777217 --> [[1], [16777217]]
+SELECT CAST(id AS FLOAT) FROM range(1) UNION ALL SELECT 1.5F ORDER BY 1 --> [[0], [1.5]]

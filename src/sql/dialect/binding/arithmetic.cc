@@ -131,6 +131,10 @@ Bound BindArithmetic(Context& context, const std::string& name, BoundList& argum
     return BindDecimal(context, name, std::move(arguments[0]), std::move(arguments[1]));
   }
   LogicalType common = LogicalType::ForceMaxLogicalType(context, type(0), type(1));
+  if (common == LogicalType::FLOAT && name != "/" &&
+      (type(0).IsIntegral() || type(1).IsIntegral())) {
+    RequireAnsi(context, "FLOAT and exact numbers");
+  }
   if (name == "/" || (floating && type(0) != type(1))) common = LogicalType::DOUBLE;
   if (name == "//" && !floating) {
     common = LogicalType::ForceMaxLogicalType(context, common, LogicalType::BIGINT);

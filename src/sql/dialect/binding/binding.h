@@ -53,6 +53,16 @@ Bound SparkCast(Context& context, Bound value, const duckdb::LogicalType& type);
 /// Casts values to the type that Spark would compare them in, where DuckDB would choose another.
 void Unify(Context& context, const std::vector<Bound*>& values);
 
+// With spark.sql.ansi.enabled=false, a string that is cast or compared becomes NULL where it does
+// not convert. What else that mode would answer differently stays or becomes an error.
+
+inline constexpr const char* kAnsiVariable = "lakelet_ansi";
+bool IsAnsi(Context& context);
+/// Without ANSI mode, casts a string, or an integer beside a FLOAT, to what it is compared with.
+void AlignComparison(Context& context, const std::string& name, BoundList& arguments);
+/// Without ANSI mode, throws Error (kUnsupported): the common type of `what` would be another.
+void RequireAnsi(Context& context, std::string_view what);
+
 /// Whether structs at the same place in two types name their members differently.
 bool NamesDiffer(const duckdb::LogicalType& a, const duckdb::LogicalType& b);
 bool IsFloating(const duckdb::LogicalType& type);
@@ -83,6 +93,8 @@ Bound BindJsonTuple(Context& context, const std::string& name, BoundList& argume
 Bound BindFromJson(Context& context, const std::string& name, BoundList& arguments);
 /// `struct_text` and `struct_json`.
 Bound BindStructText(Context& context, const std::string& name, BoundList& arguments);
+/// The `sort_key` of a struct; see rules/operators.cc.
+Bound BindStructKey(Context& context, const std::string& name, BoundList& arguments);
 Bound BindTypeOf(Context& context, const std::string& name, BoundList& arguments);
 
 }  // namespace lakelet::sql

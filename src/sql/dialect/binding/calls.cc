@@ -31,6 +31,10 @@ Bound BindSessionZone(Context& context, const std::string& /*name*/, BoundList& 
   return MakeConstant(zone.ToString());
 }
 
+Bound BindIsAnsi(Context& context, const std::string& /*name*/, BoundList& /*arguments*/) {
+  return MakeConstant(duckdb::Value::BOOLEAN(IsAnsi(context)));
+}
+
 Binder FindBinder(std::string_view name) {
   static const std::map<std::string_view, Binder> binders = {
       {"+", BindArithmetic},
@@ -47,6 +51,7 @@ Binder FindBinder(std::string_view name) {
       {"floor", BindRound},
       {"from_json", BindFromJson},
       {"if_decimal", BindSumPart},
+      {"is_ansi", BindIsAnsi},
       {"map", BindMap},
       {"named_struct", BindNamedStruct},
       {"null_like", BindSumPart},
@@ -58,6 +63,7 @@ Binder FindBinder(std::string_view name) {
       {"session_zone", BindSessionZone},
       {"store", BindCast},
       {"struct_json", BindStructText},
+      {"struct_key", BindStructKey},
       {"struct_text", BindStructText},
       {"sum_of", BindSumPart},
       {"summand", BindSumPart},
@@ -194,6 +200,7 @@ bool IsFloating(const LogicalType& type) {
 
 Bound BindSpark(Context& context, const std::string& name, BoundList arguments) {
   const RecursionGuard guard(name);
+  AlignComparison(context, name, arguments);
   if (const Binder binder = FindBinder(name)) {
     if (Bound bound = binder(context, name, arguments)) return bound;
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <arrow/type.h>
+#include <arrow/type_traits.h>
 #include <duckdb/planner/expression/bound_cast_expression.hpp>
 #include <fmt/format.h>
 
@@ -98,6 +99,10 @@ Bound ConvertAtom(const Conversion& how, Bound value, const LogicalType& target,
     return BindDuck(
         context, "lakelet_convert",
         ListOf(std::move(value), MakeConstant(duckdb::Value(target)), how.Failure(type)));
+  }
+  // The TRY form, though nothing can fail, is for the sake of set_operations.cc.
+  if (target.id() == Id::FLOAT && (source.IsIntegral() || IsDecimal(source))) {
+    return duckdb::BoundCastExpression::AddCastToType(context, std::move(value), target, true);
   }
   // A widening cast cannot fail, and arithmetic.cc keeps the TRY form of those for itself.
   const bool may_be_null = how.mode == "try_cast" && duckdb::BoundCastExpression::CastCanThrow(
@@ -225,6 +230,12 @@ Bound BindCast(Context& context, const std::string& name, BoundList& arguments) 
   }
   if (how.IsStore()) how.column = ConstantText(context, *arguments[2], "The column");
   const FieldPtr field = ParseType(ConstantText(context, *arguments[1], "The type"), how.column);
+  if (name == "cast" && IsString(arguments[0]->GetReturnType()) && !IsAnsi(context)) {
+    how.mode = "try_cast";
+    if (arrow::is_integer(field->type()->id())) {
+      arguments[0] = BindSpark(context, "without_fraction", ListOf(std::move(arguments[0])));
+    }
+  }
   return Convert(how, std::move(arguments[0]), *field);
 }
 
@@ -248,6 +259,7 @@ void Unify(Context& context, const std::vector<Bound*>& values) {
     others = others ? LogicalType::ForceMaxLogicalType(context, *others, type) : type;
   }
   if (!others || (!has_string && !(has_float && has_exact_number))) return;
+  RequireAnsi(context, has_string ? "strings and other values" : "FLOAT and exact numbers");
   LogicalType common = *others;
   if (common.IsNumeric()) {
     common = common.IsIntegral()

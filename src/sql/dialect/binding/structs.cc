@@ -1,5 +1,7 @@
 // Binders for calls whose shape depends on the number of arguments or on a struct's members.
 
+#include <algorithm>
+
 #include <duckdb/parser/expression/case_expression.hpp>
 #include <duckdb/parser/expression/function_expression.hpp>
 #include <duckdb/planner/expression.hpp>
@@ -70,6 +72,18 @@ std::string TypeText(const LogicalType& type) {
     default:
       return ToLower(type.ToString());
   }
+}
+
+/// A VARIANT reaches queries as the two parts of its encoding.
+bool IsVariant(const duckdb::LogicalType& type) {
+  const auto& members = StructType::GetChildTypes(type);
+  const auto has = [&](std::string_view name) {
+    return std::ranges::any_of(members, [&](const auto& member) {
+      return member.first.GetIdentifierName() == name &&
+             member.second.id() == duckdb::LogicalTypeId::BLOB;
+    });
+  };
+  return members.size() == 2 && has("metadata") && has("value");
 }
 
 }  // namespace
@@ -153,6 +167,9 @@ Bound BindJsonTuple(Context& context, const std::string& /*name*/, BoundList& ar
 
 Bound BindStructText(Context& context, const std::string& name, BoundList& arguments) {
   const bool is_json = name == "struct_json";
+  if (IsVariant(arguments.at(0)->GetReturnType())) {
+    return BindSpark(context, is_json ? "variant_json" : "variant_text", std::move(arguments));
+  }
   Texts members;
   for (const auto& member : StructType::GetChildTypes(arguments.at(0)->GetReturnType())) {
     const std::string value = fmt::format("struct_extract_at($1, {})", members.size() + 1);
@@ -166,6 +183,16 @@ Bound BindStructText(Context& context, const std::string& name, BoundList& argum
       fmt::format("CASE WHEN $1 IS NOT NULL THEN '{{' || concat_ws('{}', {}) || '}}' END",
                   is_json ? "," : ", ", members.empty() ? "''" : Join(members, ", ")),
       std::move(arguments));
+}
+
+Bound BindStructKey(Context& context, const std::string& /*name*/, BoundList& arguments) {
+  Texts keys(StructType::GetChildCount(arguments.at(0)->GetReturnType()));
+  for (size_t i = 0; i < keys.size(); ++i) {
+    keys[i] = fmt::format("spark.member_key(struct_extract_at($1, {}))", i + 1);
+  }
+  return BindBody(context,
+                  fmt::format("CASE WHEN $1 IS NOT NULL THEN row({}) END", Join(keys, ", ")),
+                  std::move(arguments));
 }
 
 Bound BindTypeOf(Context& /*context*/, const std::string& /*name*/, BoundList& arguments) {

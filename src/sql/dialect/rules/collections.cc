@@ -7,8 +7,12 @@ namespace {
 
 constexpr auto kRules = std::to_array<RuleText>({
     {"array(T...)", "list_value($*)"},
-    {"size cardinality array_size(array)", "CAST(len($1) AS INTEGER)"},
-    {"size cardinality(map)", "CAST(cardinality($1) AS INTEGER)"},
+    {"array_size(array)", "CAST(len($1) AS INTEGER)"},
+    {"size cardinality(array)", "spark.size_or_unknown(len($1))"},
+    {"size cardinality(map)", "spark.size_or_unknown(cardinality($1))"},
+    {"size_or_unknown(value)",
+     "CASE WHEN known(spark.is_ansi()) THEN CAST($1 AS INTEGER) ELSE coalesce(CAST($1 AS INTEGER), "
+     "-1) END"},
 
     {"subscript(array, INT)",
      "CASE WHEN $1 IS NOT NULL AND ($2 < 0 OR $2 >= len($1)) THEN spark.no_element($1, $2) ELSE "
@@ -164,6 +168,13 @@ constexpr auto kRules = std::to_array<RuleText>({
     {"json_key(numeric)", "spark.json_of(spark.string_of($1))"},
     {"json_key(value)",
      "spark.refuse('JSON for a map whose keys are neither strings nor numbers')"},
+    {"variant_json(struct)",
+     "CAST(CAST(variant_bytes_to_variant(struct_extract($1, 'metadata') || struct_extract($1, "
+     "'value')) AS JSON) AS VARCHAR)"},
+    {"variant_text(struct)", "spark.unquoted(spark.variant_json($1))"},
+    {"unquoted(string)",
+     "CASE WHEN json_type($1) IN ('VARCHAR', 'NULL') THEN json_extract_string($1, '$') ELSE $1 "
+     "END"},
     {"json_of(struct)", "spark.struct_json($1)"},
     {"json_of(value)", "spark.json_of(spark.string_of($1))"},
 });

@@ -8,6 +8,14 @@ namespace {
 constexpr auto kRules = std::to_array<RuleText>({
     {"equal(T, T)", "$1 = $2"},
     {"notequal(T, T)", "$1 <> $2"},
+    {"lessthan(array, array)", "spark.sort_key($1) < spark.sort_key($2)"},
+    {"lessthan(struct, struct)", "spark.sort_key($1) < spark.sort_key($2)"},
+    {"greaterthan(array, array)", "spark.sort_key($1) > spark.sort_key($2)"},
+    {"greaterthan(struct, struct)", "spark.sort_key($1) > spark.sort_key($2)"},
+    {"lessthanorequalto(array, array)", "spark.sort_key($1) <= spark.sort_key($2)"},
+    {"lessthanorequalto(struct, struct)", "spark.sort_key($1) <= spark.sort_key($2)"},
+    {"greaterthanorequalto(array, array)", "spark.sort_key($1) >= spark.sort_key($2)"},
+    {"greaterthanorequalto(struct, struct)", "spark.sort_key($1) >= spark.sort_key($2)"},
     {"lessthan(T, T)", "$1 < $2"},
     {"greaterthan(T, T)", "$1 > $2"},
     {"lessthanorequalto(T, T)", "$1 <= $2"},
@@ -16,6 +24,12 @@ constexpr auto kRules = std::to_array<RuleText>({
     {"not_distinct_from equal_null(T, T)", "$1 IS NOT DISTINCT FROM $2"},
     {"between(T, T, T)", "$1 BETWEEN $2 AND $3"},
     {"in(T, T...)", "$1 IN ($*)"},
+
+    // A NULL inside an array or struct is the smallest value to Spark, and the largest to DuckDB.
+    {"sort_key(array)", "list_transform($1, lambda e: spark.member_key(e))"},
+    {"sort_key(struct)", "spark.struct_key($1)"},
+    {"sort_key(value)", "$1"},
+    {"member_key(value)", "row($1 IS NOT NULL, spark.sort_key($1))"},
 
     {"coalesce(T...)", "coalesce($*)"},
     {"nvl(T, T)", "coalesce($1, $2)"},
@@ -53,6 +67,8 @@ constexpr auto kRules = std::to_array<RuleText>({
     {"binary(any)", "spark.cast($1, 'BINARY')"},
     {"date(any)", "spark.cast($1, 'DATE')"},
     {"timestamp(any)", "spark.cast($1, 'TIMESTAMP')"},
+
+    {"without_fraction(string)", R"(regexp_replace($1, '^(\s*[+-]?)(\d*)\.\d*\s*$', '\10\2'))"},
 
     // These use TRY_CAST, though nothing can fail, for the sake of binding/set_operations.cc.
     {"string_of(string)", "CAST($1 AS VARCHAR)"},

@@ -117,7 +117,7 @@ constexpr auto kRules = std::to_array<RuleText>({
      "CASE WHEN lakelet_regex_group($2, spark.int($3)) THEN "
      "list_transform(regexp_extract_all(spark.searched($1, $2), spark.repeatable($2), "
      "spark.int($3)), lambda e: coalesce(e, '')) END"},
-    {"regexp_count(STRING, STRING)", "spark.size(spark.regexp_extract_all($1, $2, 0))"},
+    {"regexp_count(STRING, STRING)", "spark.array_size(spark.regexp_extract_all($1, $2, 0))"},
     {"regexp_substr(STRING, STRING)", "spark.nullif(spark.regexp_extract($1, $2, 0), '')"},
     {"regexp_replace(STRING, STRING, STRING)",
      "regexp_replace(spark.searched($1, $2), CASE WHEN known($3 = '') THEN lakelet_regex($2, "

@@ -250,8 +250,7 @@ void MetadataWriter::Finish() {
   if (std::ranges::includes(present_, wanted_)) return;
   try {
     Build();
-  } catch (
-      const std::exception&) {  // NOLINT(bugprone-empty-catch): Java, or the next write, builds it.
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): a later write builds it.
   }
 }
 

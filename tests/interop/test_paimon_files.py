@@ -13,7 +13,8 @@ def create(session, properties, columns="id INT, v INT", partitions=""):
 
 
 @pytest.mark.parametrize(
-    ("properties", "folder"), [({}, "day=1"), ({"partition.legacy-name": "false"}, "day=1970-01-02")]
+    ("properties", "folder"),
+    [({}, "day=1"), ({"partition.legacy-name": "false"}, "day=1970-01-02")],
 )
 def test_a_date_partition_is_named_as_java_names_it(lakelet, session, properties, folder):
     create(session, properties, "id INT, day DATE", "day")
@@ -24,7 +25,13 @@ def test_a_date_partition_is_named_as_java_names_it(lakelet, session, properties
 def test_a_key_that_comes_back_is_logged_as_new(session):
     create(session, BY_ID | VECTORS | LOOKUP | {"changelog-producer.row-deduplicate": "true"})
     insert = "INSERT INTO t VALUES (1, 7)"
-    for statement in ("INSERT INTO t VALUES (2, 0)", insert, "DELETE FROM t WHERE id = 1", insert, insert):
+    for statement in (
+        "INSERT INTO t VALUES (2, 0)",
+        insert,
+        "DELETE FROM t WHERE id = 1",
+        insert,
+        insert,
+    ):
         session.sql(statement)
         session.sql("RUN COMPACTION ON t")
     kinds = []
@@ -52,9 +59,9 @@ def test_files_are_sorted_and_carry_javas_columns_and_ids(lakelet, session):
 def test_long_strings_get_short_bounds(session):
     create(session, {}, "s STRING")
     session.sql(f"INSERT INTO t VALUES ('{'a' * 20}'), ('{'z' * 15}ÿ!'), (NULL)")
-    assert session.rows("SELECT min_value_stats, max_value_stats, null_value_counts FROM `t$files`") == [
-        (f"{{s={'a' * 16}}}", f"{{s={'z' * 15}Ā}}", "{s=1}")
-    ]
+    assert session.rows(
+        "SELECT min_value_stats, max_value_stats, null_value_counts FROM `t$files`"
+    ) == [(f"{{s={'a' * 16}}}", f"{{s={'z' * 15}Ā}}", "{s=1}")]
 
 
 @each_of({"plain": BY_ID, "vectors": BY_ID | VECTORS, "lookup": BY_ID | LOOKUP})

@@ -108,7 +108,9 @@ def test_append_tables(session, properties, seed):
     assert session.value("SELECT count(*) FROM `t$files`") < 30
 
 
-@each_of({name: kind for name, kind in KINDS.items() if name != "input" and "changelog-producer" in kind})
+@each_of(
+    {name: kind for name, kind in KINDS.items() if name != "input" and "changelog-producer" in kind}
+)
 def test_replaying_the_changelog_gives_the_table(session, properties):
     session.sql(create_statement(properties))
     model = Model(str(properties), old_inserts=False)

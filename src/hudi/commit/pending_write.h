@@ -12,7 +12,6 @@
 
 namespace lakelet::hudi {
 
-
 /// An inflight instant with its heartbeat and markers. Destroying it uncommitted deletes the files
 /// that were announced, and the instant; a plan goes back to being requested.
 ///

@@ -34,5 +34,4 @@ class NewTable {
 /// Deletes the table's folder. It stops being a table before the first data file goes.
 void DropTable(const Environment& environment, const std::string& base_path);
 
-
 }  // namespace lakelet::hudi

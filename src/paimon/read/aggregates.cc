@@ -88,8 +88,9 @@ Aggregate Product(const arrow::Field& field) {
 }
 
 Aggregate Extreme(bool largest) {
-  return {.add = SkippingNulls(
-              [largest](Cell a, Cell b) { return (largest ? a < b : b < a) ? b : a; })};
+  return {.add = SkippingNulls([largest](const Cell& a, const Cell& b) {
+            return (largest ? a < b : b < a) ? b : a;
+          })};
 }
 
 std::vector<std::string_view> SplitAt(std::string_view text, std::string_view delimiter) {

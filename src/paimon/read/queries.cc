@@ -122,7 +122,7 @@ SnapshotPtr ReadTable(const TableState& table, const ReadOptions& options) {
 SnapshotPtr ReadAuditLog(const TableState& table, const ReadOptions& options) {
   // Where the branches' kinds of table differ there is no column of row kinds to tell deletes by.
   const SnapshotPtr kept = ReadRows(table, options, Retractions::kKeep);
-  const int kind_column = kept->schema()->GetFieldIndex(std::string(kValueKind));
+  const int kind_column = kept->schema()->GetFieldIndex(kValueKind);
   const SnapshotPtr rows = kind_column >= 0 ? kept : ReadTable(table, options);
   return MakeSnapshot(Unwrap(rows->schema()->AddField(0, arrow::field("rowkind", arrow::utf8()))),
                       [rows, kind_column](const Predicate& filter) {

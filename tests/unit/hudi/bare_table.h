@@ -51,7 +51,9 @@ class BareTable {
   explicit BareTable(int version);
 
   [[nodiscard]] TableState Load() const { return LoadTable(environment, path); }
-  [[nodiscard]] BareWrite Begin(Action action = Action::kDeltaCommit) const { return {Load(), action}; }
+  [[nodiscard]] BareWrite Begin(Action action = Action::kDeltaCommit) const {
+    return {Load(), action};
+  }
 
   /// Each live group as `id:base+log+log`, where a file goes by the write that made it, and
   /// writes are numbered in `names` from 1.

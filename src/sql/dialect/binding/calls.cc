@@ -145,17 +145,17 @@ class RecursionGuard {
  public:
   explicit RecursionGuard(const std::string& name) {
     constexpr int kMaxDepth = 200;
-    if (depth_ == kMaxDepth)
+    if (depth == kMaxDepth)
       Fail(ErrorKind::kUnsupported, "{} has too many arguments, or their types nest too deeply",
            name);
-    ++depth_;
+    ++depth;
   }
   RecursionGuard(const RecursionGuard&) = delete;
   RecursionGuard& operator=(const RecursionGuard&) = delete;
-  ~RecursionGuard() { --depth_; }
+  ~RecursionGuard() { --depth; }
 
  private:
-  inline static thread_local int depth_ = 0;
+  inline static thread_local int depth = 0;
 };
 
 Bound BindCall(duckdb::FunctionBindExpressionInput& input) {

@@ -71,5 +71,5 @@ def test_a_block_that_no_longer_names_its_commit(lakelet, version):
 def test_a_damaged_commit(lakelet, hudi_corpus):
     folder = hudi_corpus.unpack("mor_v9_txns_simple_meta")
     clustering = max(folder.glob(".hoodie/timeline/*.replacecommit"))
-    for how in ("cut", "zeroed", "zeroed_end"):
+    for how in ("emptied", "cut", "zeroed", "zeroed_end"):
         check_refused(lakelet, folder, clustering, DAMAGES[how])

@@ -28,6 +28,18 @@ std::variant<MergePolicy, Error> TryMergePolicy(const TableState& table, const S
   }
 }
 
+/// An empty file is a commit that wrote nothing. But read so, a replace commit that was emptied
+/// would bring back the rows that it replaced.
+void CheckReplaceCommits(const Timeline& timeline) {
+  for (const Instant& commit : timeline.commits()) {
+    if (commit.action == Action::kReplaceCommit && commit.size_bytes == 0 &&
+        commit.modified != TimePoint()) {
+      Fail(ErrorKind::kCorrupt, "{} is damaged: it is empty",
+           timeline.PathOf(commit, InstantState::kCompleted));
+    }
+  }
+}
+
 std::vector<LogBlock> LiveBlocksOf(Storage& storage, const FileSlice& slice,
                                    const IsVisible& is_visible, LogCheck& check) {
   std::vector<LogFile> logs = slice.logs;
@@ -66,7 +78,9 @@ SliceReader::SliceReader(TableState table, TableSchema schema)
       partitioning_(table_, *schema_.visible),
       keys_(table_, schema_),
       policy_(TryMergePolicy(table_, schema_.visible)),
-      log_check_(std::make_shared<LogCheck>(table_.timeline)) {}
+      log_check_(std::make_shared<LogCheck>(table_.timeline)) {
+  CheckReplaceCommits(table_.timeline);
+}
 
 const MergePolicy& SliceReader::policy() const {
   if (const auto* refusal = std::get_if<Error>(&policy_)) throw Error(*refusal);

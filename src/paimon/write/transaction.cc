@@ -36,8 +36,10 @@ bool Matches(const TableSchema& schema, const BinaryRow& partition, const Partit
 }
 
 /// Whether the changes take rows away from an append table, or files from any. Java calls such a
-/// snapshot an overwrite, so that readers of changes do not take its files for new rows.
+/// snapshot an overwrite, so that readers of changes do not take its files for new rows. But they
+/// would skip its changelog too.
 bool Replaces(const FileChanges& changes, bool keyed) {
+  if (!changes.changelog.empty()) return false;
   return std::ranges::count(changes.data, FileKind::kDelete, &ManifestEntry::kind) > 0 ||
          (!keyed && !changes.index.empty());
 }

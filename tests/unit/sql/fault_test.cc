@@ -36,6 +36,9 @@ struct Scenario {
   /// which stands for the creation itself.
   std::vector<std::string> preparation;
   std::string statement;
+  std::string format = "hudi";
+  /// The first of the TBLPROPERTIES.
+  std::string key = "primaryKey = 'id'";
 };
 
 void PrintTo(const Scenario& scenario, std::ostream* out) { *out << scenario.name; }
@@ -67,7 +70,33 @@ std::vector<Scenario> Scenarios() {
   const std::vector<std::string> history(4, update);
   const std::vector<std::string> cleaned_history = {update, update, update, update, clean};
 
+  const auto paimon = [](const std::string& name, std::string key, std::string properties,
+                         std::string statement) {
+    return Scenario{"Paimon" + name, std::move(properties), {}, std::move(statement),
+                    "paimon",        std::move(key)};
+  };
+  const std::string keyed = "'primary-key' = 'id,part'";
+  const std::string crossing = "'primary-key' = 'id'";
+  const std::string unkeyed = "'bucket-key' = 'id'";
+  const std::string fixed = "'bucket' = '1'";
+  const std::string dynamic = "'dynamic-bucket.target-row-num' = '2'";
+  const std::string vectors = fixed + ", 'deletion-vectors.enabled' = 'true'";
+  const std::string changelog = fixed + ", 'changelog-producer' = ";
+  Scenario paimon_batch = paimon("UpsertWithBatchId", keyed, fixed, upsert);
+  paimon_batch.preparation = {"SET lakelet.batch.id=job"};
+
   return {
+      paimon("Create", keyed, dynamic, ""),
+      paimon("UpsertDynamic", keyed, dynamic, upsert),
+      paimon("UpsertAcrossPartitions", crossing, dynamic, "INSERT INTO t VALUES (1, 11, 'b')"),
+      paimon("UpdateWithFullCompaction", keyed, changelog + "'full-compaction'", update),
+      paimon("MergeWithVectors", keyed, vectors + ", 'changelog-producer' = 'lookup'", merge),
+      paimon("MovePartialUpdate", keyed, fixed + ", 'merge-engine' = 'partial-update'", move),
+      paimon("UpdateAppend", unkeyed, fixed, update),
+      paimon("UpdateAppendWithVectors", unkeyed, vectors, update),
+      paimon("Overwrite", keyed, dynamic, overwrite),
+      paimon("DropTable", keyed, fixed, "DROP TABLE t"),
+      paimon_batch,
       {"CreateV6", cow6, {}, ""},
       {"CreateV9WithMetadata", mor9 + metadata, {}, ""},
       {"UpsertCowV6", cow6, {}, upsert},
@@ -119,9 +148,9 @@ class FaultTest : public ::testing::TestWithParam<std::tuple<Scenario, Fault>> {
   /// Sets the table up, saves the warehouse, and returns the statement to strike.
   std::string Prepare(const Scenario& scenario) {
     const std::string create = fmt::format(
-        "CREATE TABLE t USING hudi PARTITIONED BY (part) TBLPROPERTIES (primaryKey = 'id', {}) AS"
+        "CREATE TABLE t USING {} PARTITIONED BY (part) TBLPROPERTIES ({}, {}) AS"
         " SELECT * FROM (VALUES (1, 10, 'a'), (2, 20, 'a'), (3, 30, 'b')) AS v(id, amount, part)",
-        scenario.properties);
+        scenario.format, scenario.key, scenario.properties);
     std::filesystem::create_directories(folder_ / "warehouse");
     // The history is made in the past, so that cleaning and archival may take it.
     clock_->SetSkipped(-std::chrono::hours(3));

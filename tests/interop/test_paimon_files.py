@@ -1,5 +1,7 @@
 """What writing leaves in a Paimon table's folder, and what it refuses."""
 
+import json
+
 import pyarrow.parquet as pq
 import pytest
 
@@ -159,3 +161,13 @@ def test_a_failed_creation_leaves_nothing(lakelet):
     creation = "CREATE TABLE t USING paimon TBLPROPERTIES ('primary-key' = 'id') AS"
     assert "id" in lakelet.error(f"{creation} SELECT CAST(NULL AS INT) AS id")
     assert not lakelet.path("t").exists()
+
+
+def test_a_null_is_refused_where_java_would_store_a_default(lakelet, session):
+    create(session, {})
+    path = lakelet.path("t") / "schema/schema-0"
+    schema = json.loads(path.read_text())
+    schema["fields"][1]["defaultValue"] = "7"
+    path.write_text(json.dumps(schema))
+    session.sql("INSERT INTO t VALUES (NULL, 1)")
+    assert "give column v a value" in lakelet.error("INSERT INTO t VALUES (1, NULL)")

@@ -82,10 +82,17 @@ ColumnStats InMode(ColumnStats stats, StatsMode mode) {
   return stats;
 }
 
+/// Java puts -0.0 before 0.0.
+bool Precedes(const Value& a, const Value& b) {
+  const auto order = Compare(a, b);
+  if (order != 0 || !std::holds_alternative<double>(a)) return order < 0;
+  return std::signbit(std::get<double>(a)) && !std::signbit(std::get<double>(b));
+}
+
 void Widen(Value& min, Value& max, const Value& low, const Value& high) {
   if (IsNull(low)) return;
-  if (IsNull(min) || Compare(low, min) < 0) min = low;
-  if (Compare(high, max) > 0) max = high;
+  if (IsNull(min) || Precedes(low, min)) min = low;
+  if (Precedes(max, high)) max = high;
 }
 
 /// A NaN is the largest.
@@ -98,8 +105,9 @@ std::pair<Value, Value> Extremes(const arrow::Array& values) {
   for (int64_t row = 0; row < values.length(); ++row) {
     if (values.IsNull(row)) continue;
     const Wide number = numbers[row];
-    if (!min || number > max || std::isnan(number)) max = number;
-    if (!min || number < *min) min = number;
+    if (!min || number > max || std::isnan(number) || (number == max && !std::signbit(number)))
+      max = number;
+    if (!min || number < *min || (number == *min && std::signbit(number))) min = number;
   }
   return {min.value_or(max), max};
 }
@@ -135,10 +143,7 @@ ColumnStats FileStats::BoundsOf(const ColumnFile& written, int column) const {
   // Versions of Java disagree on how these sort.
   if (type == arrow::Type::BINARY) return unknown;
   if (const auto* max = std::get_if<double>(&noted.max)) {
-    if (std::isnan(*max)) return unknown;
-    // Java puts -0.0 before 0.0.
-    const double min = std::get<double>(noted.min);
-    return {min == 0 ? -0.0 : min, *max == 0 ? 0.0 : *max, noted.nulls};
+    return std::isnan(*max) ? unknown : ColumnStats{noted.min, noted.max, noted.nulls};
   }
   ColumnStats stats = unknown;
   const int stored = written.schema()->num_fields() - schema_->columns->num_fields() + column;

@@ -8,6 +8,7 @@
 
 #include "base/bytes.h"
 #include "base/text.h"
+#include "paimon/meta/types.h"
 #include "table/conform.h"
 
 namespace lakelet::paimon {
@@ -29,6 +30,15 @@ int64_t TagOf(const RowPool& staged, RowRef row) {
   return staged.Chunk(staged.schema()->num_fields() - 1, row.chunk)
       ->data()
       ->GetValues<int64_t>(1)[row.row];
+}
+
+void CheckNulls(const ArrayPtr& values, const arrow::Field& field) {
+  CheckNotNull(values, field);
+  // Java stores the default in place of any null.
+  if (values->null_count() != 0 && FieldProperty(field, kDefaultValueKey)) {
+    Fail(ErrorKind::kUnsupported, "column defaults are not supported; give column {} a value",
+         field.name());
+  }
 }
 
 RowKind ParseKind(const Value& value, const std::string& column) {
@@ -101,7 +111,7 @@ void IncomingRows::Add(const ChangeBatch& batch, BatchOrder order) {
   for (int i = 0; i < std::ssize(columns); ++i) {
     const arrow::Field& field = *schema_->columns->field(i);
     columns[i] = Conform(columns[i], *batch.rows->schema()->field(i), field);
-    CheckNotNull(
+    CheckNulls(
         batch.changes.empty() ? columns[i] : Gather(field.type(), {&columns[i], 1}, whole_rows),
         field);
   }

@@ -171,3 +171,10 @@ def test_a_null_is_refused_where_java_would_store_a_default(lakelet, session):
     path.write_text(json.dumps(schema))
     session.sql("INSERT INTO t VALUES (NULL, 1)")
     assert "give column v a value" in lakelet.error("INSERT INTO t VALUES (1, NULL)")
+
+
+def test_booleans_are_in_the_plain_pages_that_old_readers_need(lakelet, session):
+    create(session, {}, "flag BOOLEAN")
+    session.sql("INSERT INTO t VALUES (true), (false)")
+    [path] = lakelet.path("t").glob("bucket-0/*.parquet")
+    assert "PLAIN" in pq.read_metadata(path).row_group(0).column(0).encodings

@@ -104,6 +104,7 @@ ColumnEncoder::ColumnEncoder(SchemaPtr schema, const ParquetOptions& options)
   const auto compression = CompressionNamed(options.compression);
   parquet::WriterProperties::Builder builder;
   builder.compression(compression)
+      ->data_page_version(parquet::ParquetDataPageVersion::V1)
       ->disable_write_page_index()
       ->set_size_statistics_level(parquet::SizeStatisticsLevel::None)
       ->write_batch_size(4096)

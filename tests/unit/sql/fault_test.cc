@@ -250,7 +250,7 @@ TEST_P(FaultTest, LeavesTheOldStateOrTheNew) {
       LetHeartbeatsExpire();
       if (state == old_state) Run(statement);
       EXPECT_EQ(State(), new_state);
-      if (drops) Run("CREATE TABLE t (id INT) USING hudi");
+      if (drops) Run("CREATE TABLE t (id INT) USING " + scenario.format);
     } catch (const Error& later) {
       ADD_FAILURE() << "after the fault: " << later.what();
     }

@@ -84,3 +84,36 @@ def test_deletion_vectors_need_a_full_compaction_first(lakelet, paimon2):
     ours.sql(f"CALL sys.compact('t'); {enable}; INSERT INTO t VALUES (2, 7)")
     for reader in (ours, paimon2):
         assert reader.sorted_rows("SELECT * FROM t WHERE k < 4") == [(1, 5), (2, 7), (3, 0)]
+
+
+CASTS = {
+    ("INT", "300"): ["TINYINT", "BIGINT", "DECIMAL(9,2)", "DOUBLE", "BOOLEAN", "STRING"],
+    ("DOUBLE", "2.75"): ["INT", "FLOAT", "DECIMAL(9,1)", "STRING"],
+    ("DECIMAL(9,2)", "2.75"): ["INT", "DECIMAL(20,4)", "DOUBLE", "STRING"],
+    ("BOOLEAN", "true"): ["INT", "DOUBLE", "DECIMAL(9,2)", "STRING"],
+    ("STRING", "'1'"): ["INT", "DOUBLE", "DECIMAL(9,2)", "BOOLEAN", "BINARY", "VARCHAR(5)"],
+    ("STRING", "'2024-02-03'"): ["DATE", "TIMESTAMP", "TIMESTAMP_NTZ"],
+    ("BINARY", "'xy'"): ["STRING"],
+    ("DATE", "'2024-02-03'"): ["TIMESTAMP", "TIMESTAMP_NTZ", "STRING"],
+    ("TIMESTAMP", "'2024-02-03 04:05:06.5'"): ["DATE", "TIMESTAMP_NTZ", "STRING"],
+    ("TIMESTAMP_NTZ", "'2024-02-03 04:05:06.5'"): ["DATE", "TIMESTAMP", "STRING"],
+}
+
+
+def test_spark_casts_each_changed_type_as_we_do(lakelet, paimon2):
+    ours = InPaimon(lakelet)
+    cases = list(enumerate((*old, new) for old, types in CASTS.items() for new in types))
+    columns = ", ".join(f"c{i} {old}" for i, (old, _, _) in cases)
+    row = ", ".join(f"CAST({value} AS {old})" for _, (old, value, _) in cases)
+    changes = ";".join(f"ALTER TABLE t ALTER COLUMN c{i} TYPE {new}" for i, (_, _, new) in cases)
+    ours.sql(f"{create({}, columns, partitioned=False)}; INSERT INTO t SELECT {row}; {changes}")
+    [found] = ours.rows("SELECT * FROM t")
+    assert None not in found
+    assert paimon2.sql("SELECT * FROM t") == [found]
+
+
+def test_a_type_needs_a_cast_from_every_earlier_one(lakelet):
+    ours, change = InPaimon(lakelet), "ALTER TABLE t ALTER COLUMN s.x TYPE"
+    ours.sql(create({}, "s STRUCT<x: DOUBLE>", partitioned=False))
+    assert "from DOUBLE to BOOLEAN" in ours.error(f"{change} BOOLEAN")
+    assert "may hold it as DOUBLE" in ours.error(f"{change} INT; {change} BOOLEAN")

@@ -4,6 +4,7 @@ import datetime
 import json
 import os
 import random
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -195,3 +196,16 @@ def test_spark_works_on_after_our_maintenance(lakelet, paimon2):
     assert orphans(ours, dry_run=False) > 0
     for reader in (ours, paimon2):
         assert reader.sorted_rows("SELECT * FROM t") == [(2, 2), (6, 6)]
+
+
+def test_writers_that_expire_each_others_snapshots_lose_nothing(lakelet):
+    ours = table(lakelet, KEYED | {"snapshot.time-retained": "0 s", "manifest.merge-min-count": "3"})
+    scripts = [
+        ";".join(f"INSERT INTO t VALUES ({k}, {k})" for k in range(first, 90, 3))
+        for first in range(3)
+    ]
+    with ThreadPoolExecutor(3) as pool:
+        list(pool.map(ours.sql, scripts))
+    assert len(snapshots(ours)) == 10
+    assert orphans(ours) == 0
+    assert ours.sorted_rows("SELECT * FROM t") == [(k, k) for k in range(90)]

@@ -10,6 +10,7 @@ VECTORS = {"deletion-vectors.enabled": "true"}
 KINDS = {
     "append": {},
     "append-vectors": VECTORS,
+    "append-buckets": {"bucket": "2", "bucket-key": "k"},
     "fixed": FIXED,
     "fixed-vectors": FIXED | VECTORS,
     "dynamic": {"primary-key": "k,p", "dynamic-bucket.target-row-num": "3"},
@@ -80,10 +81,21 @@ def test_each_continues_from_the_other(lakelet, paimon2, kind):
     ours.sql(model.insert(batch(4)))
     check(ours, paimon2)
 
-    paimon2.sql(COMPACT)
+    if kind == "cross-partition":
+        # Spark's procedure refuses such a table, but its writer compacts it.
+        paimon2.set({"spark.paimon.full-compaction.delta-commits": "1"})
+        paimon2.sql(model.insert(batch(1)))
+        assert ours.value("SELECT max_by(commit_kind, snapshot_id) FROM `t$snapshots`") == "COMPACT"
+    else:
+        paimon2.sql(COMPACT)
     check(ours)
     ours.sql(model.insert(batch(5)))
     check(ours, paimon2)
+
+
+def read_changes(session, start, end):
+    """Paimon 2.1.0's `paimon_incremental_query` fails on Spark 4.0 with NoSuchMethodError."""
+    return session.read.option("incremental-between", f"{start},{end}").table("`t$audit_log`")
 
 
 @pytest.mark.parametrize("producer", ["input", "lookup", "full-compaction"])
@@ -109,8 +121,9 @@ def test_both_write_and_read_one_changelog(lakelet, paimon2, producer):
         updates = [("+I", 1, 11), ("+I", 1, 12)]
     expected = sort_rows([("+I", 1, 10), ("+I", 2, 20), *updates, ("-D", 2, 20)])
     changes = f"SELECT * FROM paimon_incremental_query('`t$audit_log`', {start}, {end})"
+    assert sort_rows(paimon2.call(read_changes, start, end)[1]) == expected
+    assert ours.sorted_rows(changes) == expected
     for reader in (paimon2, ours):
-        assert reader.sorted_rows(changes) == expected
         assert reader.sorted_rows("SELECT * FROM t") == [(0, 0), (1, 12)]
 
 

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "paimon/alter/columns.h"
 #include "paimon/alter/properties.h"
+#include "paimon/alter/type_change.h"
 #include "paimon/commit/table_lock.h"
 #include "paimon/meta/paths.h"
 #include "paimon/write/definition.h"
@@ -40,6 +41,7 @@ void AlterTable(const TableState& table, std::span<const TableChange> changes) {
     const std::string text = SerializeSchema(schema);
     schema = ParseSchemaFile(text, path);
     CheckSchema(schema);
+    CheckEarlierTypes(current, schema);
     RequireWritable(schema);
     try {
       if (table.storage().PutIfAbsent(path, text, Durability::kPowerLoss)) return;

@@ -2,24 +2,29 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
+#include <arrow/type.h>
+
+#include "base/error.h"
+#include "paimon/meta/history.h"
 #include "paimon/meta/types.h"
 
 namespace lakelet::paimon {
 namespace {
 
-enum class Family : uint8_t { kBoolean, kNumber, kText, kBytes, kDate, kTimestamp };
+enum class Family : uint8_t { kBoolean, kInteger, kFraction, kText, kBytes, kDate, kTimestamp };
 
 /// Narrower types come first in each family.
 constexpr auto kRoots =
     std::to_array<std::pair<std::string_view, Family>>({{"BOOLEAN", Family::kBoolean},
-                                                        {"TINYINT", Family::kNumber},
-                                                        {"SMALLINT", Family::kNumber},
-                                                        {"INT", Family::kNumber},
-                                                        {"BIGINT", Family::kNumber},
-                                                        {"DECIMAL", Family::kNumber},
-                                                        {"FLOAT", Family::kNumber},
-                                                        {"DOUBLE", Family::kNumber},
+                                                        {"TINYINT", Family::kInteger},
+                                                        {"SMALLINT", Family::kInteger},
+                                                        {"INT", Family::kInteger},
+                                                        {"BIGINT", Family::kInteger},
+                                                        {"DECIMAL", Family::kFraction},
+                                                        {"FLOAT", Family::kFraction},
+                                                        {"DOUBLE", Family::kFraction},
                                                         {"CHAR", Family::kText},
                                                         {"VARCHAR", Family::kText},
                                                         {"STRING", Family::kText},
@@ -29,12 +34,28 @@ constexpr auto kRoots =
                                                         {"DATE", Family::kDate},
                                                         {"TIMESTAMP", Family::kTimestamp}});
 
+bool IsNumber(Family family) { return family == Family::kInteger || family == Family::kFraction; }
+
 bool HasCast(Family from, Family to) {
   if (from == to || from == Family::kText || to == Family::kText) return true;
-  const auto between = [&](Family a, Family b) {
-    return (from == a && to == b) || (from == b && to == a);
-  };
-  return between(Family::kBoolean, Family::kNumber) || between(Family::kDate, Family::kTimestamp);
+  if (IsNumber(to)) return IsNumber(from) || from == Family::kBoolean;
+  if (to == Family::kBoolean) return from == Family::kInteger;
+  return (from == Family::kDate && to == Family::kTimestamp) || (from == Family::kTimestamp && to == Family::kDate);
+}
+
+/// The fields of primitive types, by the ids, or else the names, on the way to them.
+void CollectLeaves(const arrow::FieldVector& fields, const std::string& path, std::map<std::string, FieldPtr>& leaves) {
+  for (const FieldPtr& field : fields) {
+    const std::string inner = path + "." + FieldProperty(*field, kFieldIdKey).value_or(field->name());
+    if (field->type()->num_fields() == 0) leaves[inner] = field;
+    CollectLeaves(field->type()->fields(), inner, leaves);
+  }
+}
+
+std::map<std::string, FieldPtr> Leaves(const TableSchema& schema) {
+  std::map<std::string, FieldPtr> leaves;
+  CollectLeaves(schema.columns->fields(), "", leaves);
+  return leaves;
 }
 
 }  // namespace
@@ -48,8 +69,25 @@ bool MayChangeType(const arrow::Field& from, const arrow::Field& to, const Optio
   if (source == kRoots.end() || target == kRoots.end()) return false;
   if (!GetBoolOption(options, "disable-explicit-type-casting", false))
     return HasCast(source->second, target->second);
-  return source->second == target->second &&
+  return (source->second == target->second || (IsNumber(source->second) && IsNumber(target->second))) &&
          (source < target || (source == target && TypeLength(from) <= TypeLength(to)));
+}
+
+void CheckEarlierTypes(const TableState& table, const TableSchema& next) {
+  const auto before = Leaves(table.schema);
+  auto changed = Leaves(next);
+  std::erase_if(changed, [&](const auto& leaf) {
+    return !before.contains(leaf.first) || TypeRoot(*before.at(leaf.first)) == TypeRoot(*leaf.second);
+  });
+  if (changed.empty()) return;
+  for (const int64_t id : SchemaIds(table)) {
+    for (const auto& [path, old] : Leaves(*LoadSchema(table, id))) {
+      const auto now = changed.find(path);
+      if (now == changed.end() || MayChangeType(*old, *now->second, {})) continue;
+      Fail(ErrorKind::kInvalid, "cannot change column {} of the table at {} to {}: older files may hold it as {}",
+           now->second->name(), table.location, SqlTypeName(*now->second), SqlTypeName(*old));
+    }
+  }
 }
 
 }  // namespace lakelet::paimon

@@ -199,7 +199,9 @@ def test_spark_works_on_after_our_maintenance(lakelet, paimon2):
 
 
 def test_writers_that_expire_each_others_snapshots_lose_nothing(lakelet):
-    ours = table(lakelet, KEYED | {"snapshot.time-retained": "0 s", "manifest.merge-min-count": "3"})
+    ours = table(
+        lakelet, KEYED | {"snapshot.time-retained": "0 s", "manifest.merge-min-count": "3"}
+    )
     scripts = [
         ";".join(f"INSERT INTO t VALUES ({k}, {k})" for k in range(first, 90, 3))
         for first in range(3)

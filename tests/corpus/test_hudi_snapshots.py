@@ -2,12 +2,11 @@
 
 import re
 
-import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
 from drivers.rows import arrow_rows, sort_rows
-from harness.corpus import needs_corpus, table_names
+from harness.corpus import check_filters, needs_corpus, table_names
 
 pytestmark = [needs_corpus, pytest.mark.parametrize("name", table_names("hudi"))]
 
@@ -42,21 +41,6 @@ def quoted(columns):
     return ", ".join(f"`{column}`" for column in columns)
 
 
-def literal(value, kind):
-    """SQL for a value in the form of `drivers.rows`, or None for a type that prunes nothing."""
-    if pa.types.is_integer(kind) or pa.types.is_boolean(kind):
-        return str(value)
-    if pa.types.is_decimal(kind):
-        return f"CAST('{value}' AS DECIMAL({kind.precision}, {kind.scale}))"
-    if pa.types.is_string(kind):
-        return "'" + value.replace("\\", "\\\\").replace("'", "\\'") + "'"
-    if pa.types.is_date(kind):
-        return f"DATE '{value}'"
-    if pa.types.is_timestamp(kind):
-        return f"TIMESTAMP '{value}'"
-    return None
-
-
 def test_snapshot(session, table, expected):
     rows = session.sorted_rows(f"SELECT {quoted(expected.column_names)} FROM {table}")
     assert rows == sort_rows(arrow_rows(expected))
@@ -69,14 +53,4 @@ def test_snapshot(session, table, expected):
 
 
 def test_filters_prune_no_matching_row(session, table, expected):
-    """Filters on each column by its smallest and largest value, and by null."""
-    for field in expected.schema:
-        values = [value for (value,) in sort_rows(arrow_rows(expected.select([field.name])))]
-        present = [value for value in values if value is not None]
-        conditions = {"IS NULL": [None] * (len(values) - len(present))}
-        for value in present[:1] + present[-1:]:
-            if text := literal(value, field.type):
-                conditions[f"= {text}"] = [value] * values.count(value)
-        for condition, matching in conditions.items():
-            query = f"SELECT `{field.name}` FROM {table} WHERE `{field.name}` {condition}"
-            assert [value for (value,) in session.rows(query)] == matching, query
+    check_filters(session, table, expected)

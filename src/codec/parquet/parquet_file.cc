@@ -60,12 +60,11 @@ Value DecodeBound(const std::string& bytes, parquet::Type::type stored,
 
 }  // namespace
 
-ParquetFile::ParquetFile(std::shared_ptr<arrow::io::RandomAccessFile> bytes)
-    : bytes_(std::move(bytes)) {
+ParquetFile::ParquetFile(std::shared_ptr<arrow::io::RandomAccessFile> bytes, arrow::TimeUnit::type int96_unit) : bytes_(std::move(bytes)) {
   parquet::ArrowReaderProperties properties(/*use_threads=*/false);
   // The read-ahead cache belongs to the reader, so threads could not share it.
   properties.set_pre_buffer(false);
-  properties.set_coerce_int96_timestamp_unit(arrow::TimeUnit::MICRO);
+  properties.set_coerce_int96_timestamp_unit(int96_unit);
   properties.set_arrow_extensions_enabled(false);
   parquet::ReaderProperties page_properties;
   page_properties.set_page_checksum_verification(true);

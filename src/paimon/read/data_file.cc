@@ -12,6 +12,7 @@
 #include "paimon/meta/types.h"
 #include "paimon/read/blobs.h"
 #include "paimon/read/casts.h"
+#include "paimon/read/nanosecond_parquet.h"
 #include "table/column_mapping.h"
 #include "table/parquet_source.h"
 
@@ -38,6 +39,12 @@ bool ChangesLength(const arrow::Field& from, const arrow::Field& to) {
   return !std::ranges::equal(
       from.type()->fields(), to.type()->fields(),
       [](const FieldPtr& a, const FieldPtr& b) { return !ChangesLength(*a, *b); });
+}
+
+bool HasNanos(const FieldPtr& field) {
+  const arrow::DataType& type = *field->type();
+  if (type.id() == arrow::Type::TIMESTAMP) return static_cast<const arrow::TimestampType&>(type).unit() == arrow::TimeUnit::NANO;
+  return std::ranges::any_of(type.fields(), HasNanos);
 }
 
 /// Whether a column differs from what a Parquet reader gives although its type is the same.
@@ -68,11 +75,14 @@ RowSourcePtr OpenDataFile(const TableState& table, const SchemaPtr& wanted,
       return FetchBlobs(*storage, location, *values);
     return is_orc ? RestoreOrcTimes(values, from, to) : nullptr;
   };
-  if (format == "parquet" && !NeedsConversion(layout))
+  const bool has_nanos = std::ranges::any_of(layout.written->fields(), HasNanos);
+  if (format == "parquet" && !has_nanos && !NeedsConversion(layout))
     return ParquetSource(path, storage->Open(path), std::move(layout));
 
   std::function<std::shared_ptr<ColumnFile>()> open;
-  if (format == "parquet") {
+  if (format == "parquet" && has_nanos) {
+    open = [storage, path] { return OpenNanosecondParquet(storage->Open(path)); };
+  } else if (format == "parquet") {
     open = [storage, path] { return std::make_shared<ParquetFile>(storage->Open(path)); };
   } else if (format == "orc") {
     open = [storage, path] { return OpenOrcFile(storage->Open(path), path); };

@@ -46,16 +46,24 @@ Options NameArguments(const Call& call, const Procedure& procedure) {
   return arguments;
 }
 
+/// Paimon takes `db.t$branch_x` without backticks.
+Name TableArgument(std::string_view text) {
+  const size_t dollar = text.find('`') == std::string_view::npos ? text.find('$') : std::string_view::npos;
+  Name name = ParseName(text.substr(0, dollar));
+  if (dollar != std::string_view::npos) name.back() += text.substr(dollar);
+  return name;
+}
+
 TableEntry LocateArgument(const Call& call, const Options& arguments, const Context& context) {
   const auto table = FindOption(arguments, "table");
   const auto path = FindOption(arguments, "path");
   if (table.has_value() == path.has_value()) {
     Fail(ErrorKind::kInvalid, "{} needs either the argument table or path", call.procedure);
   }
-  if (table && call.catalog.empty()) return LocateTable(context, ParseName(*table)).entry;
+  if (table && call.catalog.empty()) return LocateTable(context, TableArgument(*table)).entry;
   if (table) {
     const bool is_current = EqualsIgnoreCase(call.catalog, context.database.catalog->name());
-    return LocateTable(context, ParseName(*table),
+    return LocateTable(context, TableArgument(*table),
                        is_current ? context.database : ResolveCatalog(context, call.catalog))
         .entry;
   }

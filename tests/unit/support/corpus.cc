@@ -26,8 +26,8 @@ std::vector<std::string> HudiCorpusTables() {
   return names;
 }
 
-std::string UnpackHudiTable(const std::string& name, const TempFolder& folder) {
-  std::vector<std::string> words = {"tar", "-xzf", CorpusFolder() / "hudi" / (name + ".tar.gz"),
+std::string UnpackTable(const std::string& format, const std::string& name, const TempFolder& folder) {
+  std::vector<std::string> words = {"tar", "-xzf", CorpusFolder() / format / (name + ".tar.gz"),
                                     "-C", folder.path()};
   std::vector<char*> arguments;
   for (std::string& word : words) arguments.push_back(word.data());

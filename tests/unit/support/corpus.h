@@ -16,7 +16,9 @@ std::filesystem::path CorpusFolder();
 /// The names of the corpus's Hudi tables, sorted.
 std::vector<std::string> HudiCorpusTables();
 
-/// Unpacks a Hudi table into `folder`, and returns its base path.
-std::string UnpackHudiTable(const std::string& name, const TempFolder& folder);
+/// Unpacks a table of the format into `folder`, and returns its base path.
+std::string UnpackTable(const std::string& format, const std::string& name, const TempFolder& folder);
+
+inline std::string UnpackHudiTable(const std::string& name, const TempFolder& folder) { return UnpackTable("hudi", name, folder); }
 
 }  // namespace lakelet::testing

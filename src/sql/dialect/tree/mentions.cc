@@ -23,6 +23,11 @@ std::vector<std::string> NameIn(const std::string& text, const std::string& form
   if (text.find('/') != std::string::npos && text.find('`') == std::string::npos) {
     return {format, text};
   }
+  // Paimon takes `t$audit_log` without backticks.
+  if (text.find('$') != std::string::npos && text.find('`') == std::string::npos) {
+    const std::vector<std::string_view> parts = SplitText(text, '.');
+    return {parts.begin(), parts.end()};
+  }
   std::vector<std::string> name;
   const std::vector<Token> tokens = Tokenize(text);
   for (size_t at = 0; at + 1 < tokens.size() && tokens[at].IsName(); at += 2) {

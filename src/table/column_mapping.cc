@@ -70,6 +70,13 @@ bool KeepsMeaning(const FileLayout& layout, int column) {
          !ContainsMillis(type);
 }
 
+bool IsEvolved(const FileLayout& layout, int column) {
+  const FieldPtr written = layout.evolve ? WrittenField(layout, column) : nullptr;
+  return written && written->type()->num_fields() == 0 &&
+         layout.evolve(RepeatValue({}, written->type(), 0), *written,
+                       *layout.table->field(column)) != nullptr;
+}
+
 ArrayPtr ToTableColumn(const FileLayout& layout, int column, ArrayPtr values,
                        const FieldPtr& stored) {
   const FieldPtr written = WrittenField(layout, column);

@@ -17,6 +17,10 @@ std::optional<int> StoredColumn(const FileLayout& layout, int column, const arro
 /// is the table's too.
 bool KeepsMeaning(const FileLayout& layout, int column);
 
+/// Whether `layout.evolve` changes the values of a primitive column, so that their statistics are
+/// void.
+bool IsEvolved(const FileLayout& layout, int column);
+
 /// A stored column's values as the table's column.
 ArrayPtr ToTableColumn(const FileLayout& layout, int column, ArrayPtr values,
                        const FieldPtr& stored);

@@ -47,6 +47,7 @@ class MappedFile final : public RowSource {
     const State& state = Opened();
     const auto position = Stored(state, column);
     if (!position) return ColumnRange::Exactly(Constant(column));
+    if (IsEvolved(layout_, column)) return {};
     const arrow::DataType& stored = *state.schema->field(*position)->type();
     const arrow::DataType& wanted = *layout_.table->field(column)->type();
     const bool comparable = stored.Equals(wanted) || (arrow::is_signed_integer(stored.id()) &&

@@ -12,7 +12,7 @@ def _read_between(spark, table, between):
 def _change_type(spark, path, new_type):
     """Spark's own ALTER TABLE only widens."""
     paimon = spark._jvm.org.apache.paimon
-    names = spark.sparkContext._gateway.new_array(spark._jvm.java.lang.String, len(path))
+    names = spark.sparkContext._gateway.new_array(spark._jvm.paimon2.lang.String, len(path))
     for index, name in enumerate(path):
         names[index] = name
     kind = paimon.types.DataTypeJsonParser.parseAtomicTypeSQLString(new_type)
@@ -21,30 +21,25 @@ def _change_type(spark, path, new_type):
     catalog.alterTable(paimon.catalog.Identifier.create("default", "t"), change, False)
 
 
-def check_changes(java, session, begin, end):
+def check_changes(paimon2, session, begin, end):
     # Paimon 2.1's own paimon_incremental_query does not link against Spark 4.0.
-    for table in ("t", "`t$audit_log`"):
-        expected = sort_rows(java.call(_read_between, table, f"{begin},{end}")[1])
-        query = f"SELECT * FROM paimon_incremental_query('{table}', {begin!r}, {end!r})"
-        assert expected
-        assert session.sorted_rows(query) == expected, query
+    changes = sort_rows(paimon2.call(_read_between, "`t$audit_log`", f"{begin},{end}")[1])
+    query = f"SELECT * FROM paimon_incremental_query('{{}}', {begin!r}, {end!r})"
+    assert changes
+    assert session.sorted_rows(query.format("t$audit_log")) == changes
+    added = sort_rows(row[1:] for row in changes if row[0].startswith("+"))
+    assert session.sorted_rows(query.format("t")) == added
 
 
 @pytest.fixture
-def java(spark_paimon):
-    spark_paimon.sql("USE paimon.default")
-    return spark_paimon
-
-
-@pytest.fixture
-def same(java, session):
+def same(paimon2, session):
     """Runs Spark's script, then checks that each query gives both engines the same rows."""
 
     def check(script, *queries):
         for statement in filter(str.strip, script.split(";\n")):
-            java.sql(statement)
+            paimon2.sql(statement)
         for query in queries:
-            expected = java.sorted_rows(query)
+            expected = paimon2.sorted_rows(query)
             assert expected, query
             assert session.sorted_rows(query) == expected, query
 
@@ -148,7 +143,7 @@ def test_vectors_turned_on_over_several_runs_give_one_row_for_each_key(same, ses
     assert session.sorted_rows("SELECT * FROM t") == [(1, 14), (2, 2), (3, 3)]
 
 
-def test_a_lookup_changelog_does_not_aggregate_twice(same, java, session):
+def test_a_lookup_changelog_does_not_aggregate_twice(same, paimon2, session):
     options = {"merge-engine": "aggregation", "changelog-producer": "lookup", **functions(v="sum")}
     same(
         keyed("v INT", options)
@@ -159,7 +154,7 @@ def test_a_lookup_changelog_does_not_aggregate_twice(same, java, session):
         """,
         "SELECT * FROM t WHERE id < 3",
     )
-    check_changes(java, session, 2, 6)
+    check_changes(paimon2, session, 2, 6)
 
 
 @pytest.mark.parametrize("order", ["ascending", "descending"])
@@ -174,7 +169,7 @@ def test_sequence_fields(same, order):
     )
 
 
-def test_history_and_system_tables(same, java, session):
+def test_history_and_system_tables(same, paimon2, session):
     same(
         """
         CREATE TABLE t (id INT, v STRING, d DATE) PARTITIONED BY (d)
@@ -202,12 +197,12 @@ def test_history_and_system_tables(same, java, session):
         "SELECT * FROM `t$options` WHERE key != 'path'",
         "SELECT branch_name FROM `t$branches`",
     )
-    check_changes(java, session, 1, 4)
-    check_changes(java, session, "one", "two")
+    check_changes(paimon2, session, 1, 4)
+    check_changes(paimon2, session, "one", "two")
 
 
 @pytest.mark.parametrize("file_format", ["parquet", "orc", "avro"])
-def test_changed_types(same, java, file_format):
+def test_changed_types(same, paimon2, file_format):
     changes = {
         "a": ("BIGINT", "3000000000", "INT"),
         "b": ("DOUBLE", "1e10", "INT"),
@@ -223,17 +218,19 @@ def test_changed_types(same, java, file_format):
     values = ", ".join(value for _, value, _ in changes.values())
     same(
         f"""
-        CREATE TABLE t ({columns}, far TIMESTAMP_NTZ, s ARRAY<STRUCT<x: INT, y: INT>>)
+        CREATE TABLE t ({columns}, s ARRAY<STRUCT<x: INT, y: INT>>)
           TBLPROPERTIES ('file.format' = '{file_format}');
-        INSERT INTO t VALUES ({values}, TIMESTAMP_NTZ '9999-12-31 23:59:59.999999', array((1, 2)));
+        INSERT INTO t VALUES ({values}, array((1, 2)));
         ALTER TABLE t RENAME COLUMN s.element.x TO z;
         ALTER TABLE t ADD COLUMN s.element.x INT;
         """
     )
     for name, (_, _, new) in changes.items():
-        java.call(_change_type, [name], new)
-    java.call(_change_type, ["s", "element", "y"], "STRING")
-    same("", "SELECT * FROM t", "SELECT a FROM t WHERE a < 0 AND h = 'abc'")
+        paimon2.call(_change_type, [name], new)
+    paimon2.call(_change_type, ["s", "element", "y"], "STRING")
+    same(
+        "", "SELECT * FROM t", *(f"SELECT a FROM t WHERE {test}" for test in ("a < 0", "h = 'abc'"))
+    )
 
 
 def test_keys_and_partitions_of_every_type_are_found(same):

@@ -60,7 +60,9 @@ Value DecodeBound(const std::string& bytes, parquet::Type::type stored,
 
 }  // namespace
 
-ParquetFile::ParquetFile(std::shared_ptr<arrow::io::RandomAccessFile> bytes, arrow::TimeUnit::type int96_unit) : bytes_(std::move(bytes)) {
+ParquetFile::ParquetFile(std::shared_ptr<arrow::io::RandomAccessFile> bytes,
+                         arrow::TimeUnit::type int96_unit)
+    : bytes_(std::move(bytes)) {
   parquet::ArrowReaderProperties properties(/*use_threads=*/false);
   // The read-ahead cache belongs to the reader, so threads could not share it.
   properties.set_pre_buffer(false);

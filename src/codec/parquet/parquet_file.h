@@ -34,7 +34,8 @@ class ParquetFile final : public ColumnFile {
  public:
   /// Throws Error (kCorrupt) if the bytes are no Parquet file. INT96 timestamps in nanoseconds wrap
   /// around outside the years 1678 to 2261.
-  explicit ParquetFile(std::shared_ptr<arrow::io::RandomAccessFile> bytes, arrow::TimeUnit::type int96_unit = arrow::TimeUnit::MICRO);
+  explicit ParquetFile(std::shared_ptr<arrow::io::RandomAccessFile> bytes,
+                       arrow::TimeUnit::type int96_unit = arrow::TimeUnit::MICRO);
   ~ParquetFile() override;
 
   [[nodiscard]] SchemaPtr schema() const override { return schema_; }

@@ -5,11 +5,9 @@
 #include <limits>
 
 #include <arrow/array.h>
-#include <arrow/array/builder_primitive.h>
 #include <arrow/type_traits.h>
 #include <arrow/util/value_parsing.h>
 
-#include "base/arrow_status.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "paimon/meta/types.h"
@@ -223,31 +221,6 @@ ArrayPtr CastEvolved(const ArrayPtr& values, const arrow::Field& from, const arr
     if (values->IsValid(row)) results[row] = cast(ValueAt(*values, row));
   }
   return ArrayOfValues(results, to.type());
-}
-
-ArrayPtr RestoreOrcTimes(const ArrayPtr& values, const arrow::Field& from, const arrow::Field& to) {
-  if (from.type()->id() != Type::TIMESTAMP || to.type()->id() != Type::TIMESTAMP) return nullptr;
-  const int64_t nanos_per_tick = kNanosPerSecond / TicksPerSecond(*to.type());
-  if (nanos_per_tick == 1) return nullptr;
-  // The true value is whole microseconds, and only one number of wraps between the years 0 and
-  // 9999 makes it so.
-  constexpr int kFirstWrap = -4;
-  constexpr int kLastWrap = 14;
-  const auto unwrap = [](int64_t nanos) {
-    for (int wraps = kFirstWrap; nanos % 1000 != 0 && wraps <= kLastWrap; ++wraps) {
-      const Int128 candidate = nanos + (wraps * (Int128{1} << 64));
-      if (candidate % 1000 == 0) return candidate;
-    }
-    return Int128{nanos};
-  };
-  const auto& stored = static_cast<const arrow::TimestampArray&>(*values);
-  arrow::TimestampBuilder times(to.type(), arrow::default_memory_pool());
-  for (int64_t row = 0; row < stored.length(); ++row) {
-    Check(stored.IsNull(row) ? times.AppendNull()
-                             : times.Append(static_cast<int64_t>(
-                                   Floor(unwrap(stored.Value(row)), nanos_per_tick))));
-  }
-  return Unwrap(times.Finish());
 }
 
 std::optional<ParsedTime> ParseTime(std::string_view text) {

@@ -12,10 +12,6 @@ namespace lakelet::paimon {
 /// Timestamps with and without a zone are related as in UTC.
 ArrayPtr CastEvolved(const ArrayPtr& values, const arrow::Field& from, const arrow::Field& to);
 
-/// A Conversion for timestamps read from ORC. They arrive as nanoseconds that have wrapped around
-/// outside the years 1678 to 2261.
-ArrayPtr RestoreOrcTimes(const ArrayPtr& values, const arrow::Field& from, const arrow::Field& to);
-
 struct ParsedTime {
   Int128 nanos = 0;
   /// The text had an offset, which has been applied.

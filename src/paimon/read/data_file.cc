@@ -43,7 +43,8 @@ bool ChangesLength(const arrow::Field& from, const arrow::Field& to) {
 
 bool HasNanos(const FieldPtr& field) {
   const arrow::DataType& type = *field->type();
-  if (type.id() == arrow::Type::TIMESTAMP) return static_cast<const arrow::TimestampType&>(type).unit() == arrow::TimeUnit::NANO;
+  if (type.id() == arrow::Type::TIMESTAMP)
+    return static_cast<const arrow::TimestampType&>(type).unit() == arrow::TimeUnit::NANO;
   return std::ranges::any_of(type.fields(), HasNanos);
 }
 
@@ -69,11 +70,9 @@ RowSourcePtr OpenDataFile(const TableState& table, const SchemaPtr& wanted,
   const std::string_view format = FileFormatOf(entry.file);
   const std::shared_ptr<Storage> storage = table.environment.storage;
   FileLayout layout = LayoutOf(table, wanted, entry);
-  layout.restore = [storage, location = table.location, is_orc = format == "orc"](
-                       const ArrayPtr& values, const arrow::Field& from, const arrow::Field& to) {
-    if (to.type()->id() == arrow::Type::BINARY && IsBlob(to))
-      return FetchBlobs(*storage, location, *values);
-    return is_orc ? RestoreOrcTimes(values, from, to) : nullptr;
+  layout.restore = [storage, location = table.location](const ArrayPtr& values, const arrow::Field&,
+                                                        const arrow::Field& to) {
+    return IsBlob(to) ? FetchBlobs(*storage, location, *values) : nullptr;
   };
   const bool has_nanos = std::ranges::any_of(layout.written->fields(), HasNanos);
   if (format == "parquet" && !has_nanos && !NeedsConversion(layout))

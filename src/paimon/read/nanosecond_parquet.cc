@@ -14,10 +14,12 @@ void CheckRange(const arrow::Array& nanos, const arrow::Array& seconds, const st
   constexpr int64_t kWrapSeconds = 18'446'744'073;
   for (int64_t row = 0; row < nanos.length(); ++row) {
     if (nanos.IsNull(row)) continue;
-    const int64_t time = static_cast<const arrow::TimestampArray&>(nanos).Value(row) / 1'000'000'000;
+    const int64_t time =
+        static_cast<const arrow::TimestampArray&>(nanos).Value(row) / 1'000'000'000;
     const int64_t difference = static_cast<const arrow::TimestampArray&>(seconds).Value(row) - time;
     if (std::abs(difference) > 2 && (time > 0 || std::abs(difference - kWrapSeconds) > 2)) {
-      Fail(ErrorKind::kUnsupported, "column {} has a timestamp in nanoseconds outside the years 1678 to 2261", column);
+      Fail(ErrorKind::kUnsupported,
+           "column {} has a timestamp in nanoseconds outside the years 1678 to 2261", column);
     }
   }
 }
@@ -37,7 +39,8 @@ class NanosecondParquet final : public ColumnFile {
     std::vector<ArrayPtr> arrays = nanos_.Read(group, columns);
     for (size_t i = 0; i < columns.size(); ++i) {
       if (!IsInt96(columns[i])) continue;
-      CheckRange(*arrays[i], *seconds_.Read(group, columns.subspan(i, 1))[0], schema()->field(columns[i])->name());
+      CheckRange(*arrays[i], *seconds_.Read(group, columns.subspan(i, 1))[0],
+                 schema()->field(columns[i])->name());
     }
     return arrays;
   }
@@ -45,7 +48,8 @@ class NanosecondParquet final : public ColumnFile {
  private:
   [[nodiscard]] bool IsInt96(int column) const {
     const TypePtr type = schema()->field(column)->type();
-    return type->id() == arrow::Type::TIMESTAMP && !type->Equals(seconds_.schema()->field(column)->type());
+    return type->id() == arrow::Type::TIMESTAMP &&
+           !type->Equals(seconds_.schema()->field(column)->type());
   }
 
   ParquetFile nanos_;
@@ -54,7 +58,8 @@ class NanosecondParquet final : public ColumnFile {
 
 }  // namespace
 
-std::shared_ptr<ColumnFile> OpenNanosecondParquet(const std::shared_ptr<arrow::io::RandomAccessFile>& bytes) {
+std::shared_ptr<ColumnFile> OpenNanosecondParquet(
+    const std::shared_ptr<arrow::io::RandomAccessFile>& bytes) {
   return std::make_shared<NanosecondParquet>(bytes);
 }
 

@@ -48,7 +48,8 @@ Options NameArguments(const Call& call, const Procedure& procedure) {
 
 /// Paimon takes `db.t$branch_x` without backticks.
 Name TableArgument(std::string_view text) {
-  const size_t dollar = text.find('`') == std::string_view::npos ? text.find('$') : std::string_view::npos;
+  const size_t dollar =
+      text.find('`') == std::string_view::npos ? text.find('$') : std::string_view::npos;
   Name name = ParseName(text.substr(0, dollar));
   if (dollar != std::string_view::npos) name.back() += text.substr(dollar);
   return name;

@@ -26,7 +26,8 @@ std::vector<std::string> HudiCorpusTables() {
   return names;
 }
 
-std::string UnpackTable(const std::string& format, const std::string& name, const TempFolder& folder) {
+std::string UnpackTable(const std::string& format, const std::string& name,
+                        const TempFolder& folder) {
   std::vector<std::string> words = {"tar", "-xzf", CorpusFolder() / format / (name + ".tar.gz"),
                                     "-C", folder.path()};
   std::vector<char*> arguments;

@@ -17,8 +17,11 @@ std::filesystem::path CorpusFolder();
 std::vector<std::string> HudiCorpusTables();
 
 /// Unpacks a table of the format into `folder`, and returns its base path.
-std::string UnpackTable(const std::string& format, const std::string& name, const TempFolder& folder);
+std::string UnpackTable(const std::string& format, const std::string& name,
+                        const TempFolder& folder);
 
-inline std::string UnpackHudiTable(const std::string& name, const TempFolder& folder) { return UnpackTable("hudi", name, folder); }
+inline std::string UnpackHudiTable(const std::string& name, const TempFolder& folder) {
+  return UnpackTable("hudi", name, folder);
+}
 
 }  // namespace lakelet::testing

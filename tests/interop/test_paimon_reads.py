@@ -12,7 +12,7 @@ def _read_between(spark, table, between):
 def _change_type(spark, path, new_type):
     """Spark's own ALTER TABLE only widens."""
     paimon = spark._jvm.org.apache.paimon
-    names = spark.sparkContext._gateway.new_array(spark._jvm.paimon2.lang.String, len(path))
+    names = spark.sparkContext._gateway.new_array(spark._jvm.java.lang.String, len(path))
     for index, name in enumerate(path):
         names[index] = name
     kind = paimon.types.DataTypeJsonParser.parseAtomicTypeSQLString(new_type)
@@ -176,7 +176,7 @@ def test_history_and_system_tables(same, paimon2, session):
           TBLPROPERTIES ('primary-key' = 'id,d', 'bucket' = '2');
         INSERT INTO t SELECT CAST(id AS INT), 'a', DATE '2024-01-02' FROM range(5);
         CALL sys.create_tag(table => 'default.t', tag => 'one', time_retained => '36 h');
-        INSERT INTO t VALUES (1, 'b', DATE '2024-01-02'), (2, 'a', DATE '2024-01-02'),
+        INSERT INTO t VALUES (1, 'b', DATE '2024-01-02'), (2, 'b', DATE '2024-01-02'),
           (7, NULL, DATE '2024-01-03');
         DELETE FROM t WHERE id = 3;
         ALTER TABLE t RENAME COLUMN v TO w;

@@ -48,7 +48,7 @@ TEST(Merge, PicksOneVersionOfEachKeyInKeyOrder) {
                                                          {{N(2), N(3), N(1)}, kUpdateAfter},
                                                          {{N(-1), N(4), N(0)}, kDelete}};
   const Row first = versions[0].first;
-  EXPECT_EQ(Merge({}, versions), std::vector{versions[2].first});
+  EXPECT_EQ(Merge({}, versions), std::vector<Row>{versions[2].first});
   EXPECT_EQ(Merge({}, versions, Retractions::kKeep),
             (std::vector{versions[3].first, versions[2].first}));
   EXPECT_EQ(Merge({{"sequence.field", "g"}}, versions), std::vector<Row>{first});

@@ -1,15 +1,13 @@
 #include "hudi/commit/table_lock.h"
 
-#include <algorithm>
-
 #include "base/error.h"
 #include "storage/path.h"
+#include "table/lock_wait.h"
 
 namespace lakelet::hudi {
 namespace {
 
 constexpr int64_t kDefaultWaitMs = int64_t{10} * 60 * 1000;
-constexpr int64_t kLongestPauseMs = 16;
 
 }  // namespace
 
@@ -20,19 +18,12 @@ TableLock::TableLock(const Environment& environment, const std::string& base_pat
       JoinPath(folder ? NormalizeLocation(*folder) : JoinPath(base_path, kMetaFolder), "lock");
   const std::chrono::milliseconds patience(
       GetIntOption(settings, "hoodie.write.lock.wait_time_ms", kDefaultWaitMs));
-  const TimePoint start = environment.clock->Now();
-  for (int64_t pause_ms = 1;; pause_ms = std::min(2 * pause_ms, kLongestPauseMs)) {
-    file_ = environment.storage->TryLock(path);
-    if (file_) return;
-    environment.CheckCancelled();
-    if (environment.clock->Now() - start >= patience) {
-      Fail(ErrorKind::kIo,
-           "another writer has held the lock {} for {} ms (hoodie.write.lock.wait_time_ms); if "
-           "that was a Spark job which has died, delete the file",
-           path, patience.count());
-    }
-    environment.clock->Sleep(
-        std::chrono::milliseconds(1 + (environment.random->Next() % pause_ms)));
+  file_ = WaitForLock(environment, path, patience);
+  if (!file_) {
+    Fail(ErrorKind::kIo,
+         "another writer has held the lock {} for {} ms (hoodie.write.lock.wait_time_ms); if "
+         "that was a Spark job which has died, delete the file",
+         path, patience.count());
   }
 }
 

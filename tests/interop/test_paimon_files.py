@@ -178,3 +178,23 @@ def test_booleans_are_in_the_plain_pages_that_old_readers_need(lakelet, session)
     session.sql("INSERT INTO t VALUES (true), (false)")
     [path] = lakelet.path("t").glob("bucket-0/*.parquet")
     assert "PLAIN" in pq.read_metadata(path).row_group(0).column(0).encodings
+
+
+@each_of({"plain": {}, "vectors": VECTORS, "forced lookup": {"force-lookup": "true"}})
+def test_a_delete_takes_effect_under_ignore_delete_and_a_descending_sequence(session, properties):
+    descending = {"sequence.field": "v", "sequence.field.sort-order": "descending"}
+    create(session, BY_ID | descending | {"ignore-delete": "true"} | properties)
+    session.sql("INSERT INTO t VALUES (1, 5), (2, 5), (3, 5), (4, 5)")
+    session.sql("INSERT INTO t VALUES (1, 4), (2, 6)")
+    session.sql("UPDATE t SET v = 9 WHERE id = 3")
+    session.sql("DELETE FROM t WHERE id = 4")
+    assert session.sorted_rows("FROM t") == [(1, 4), (2, 5), (3, 9)]
+
+
+def test_the_input_changelog_keeps_every_row(session):
+    create(session, BY_ID | {"changelog-producer": "input"})
+    session.sql("INSERT INTO t VALUES (1, 1), (1, 2)")
+    session.sql("UPDATE t SET v = 3")
+    session.sql("DELETE FROM t")
+    logged = session.sorted_rows("FROM paimon_incremental_query('`t$audit_log`', 0, 3)")
+    assert logged == [("+I", 1, 1), ("+I", 1, 2), ("+U", 1, 3), ("-D", 1, 3), ("-U", 1, 2)]

@@ -111,7 +111,8 @@ def judge(results: Results) -> Iterator[Verdict]:
             yield from compare(ours, step, _SPARK[kind], factor)
         for step in (Step.LOAD, Step.MANY_ROWS):
             yield from compare(ours, f"size after {step}", _SPARK[kind], _SIZE_FACTOR)
-        yield from compare(ours, "memory", _RUST if "paimon" in kind else _DELTA, _MEMORY_FACTOR)
+        # Hudi's native writer, hudi-rs, is not among the contenders.
+        yield from compare(ours, "memory", _RUST if "paimon" in kind else (), _MEMORY_FACTOR)
         # The metadata table may add the time of two one-row upserts to each step.
         allowance = 2 * figures.get((ours, Step.ONE_ROW), 0)
         for step in CORE_STEPS:

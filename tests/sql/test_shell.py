@@ -4,6 +4,8 @@ import os
 import select
 import subprocess
 import termios
+import time
+from pathlib import Path
 
 import pytest
 
@@ -34,6 +36,14 @@ class Terminal:
             self.unread += os.read(self.descriptor, 65536).decode()
         before, _, self.unread = self.unread.partition(text)
         return before
+
+    def wait_until_reading(self):
+        """An interrupt ends a line only if it finds the editor waiting for a key."""
+        status = Path(f"/proc/{self.process.pid}/status")
+        deadline = time.monotonic() + 20
+        while "(sleeping)" not in status.read_text():
+            assert time.monotonic() < deadline
+            time.sleep(0.01)
 
     def run(self, keys):
         self.type(keys + "\n")
@@ -78,6 +88,7 @@ def test_ctrl_c_cancels_only_the_statement_or_the_line(open_terminal):
     terminal.expect("   > ")
     terminal.type("typed")
     terminal.expect("typed")
+    terminal.wait_until_reading()
     terminal.type("\x03")
     terminal.expect(PROMPT)
     assert "| 2 |" in terminal.run("SELECT 1 + 1 AS n;")
@@ -102,6 +113,7 @@ def test_termination_restores_the_terminal(open_terminal):
     terminal = open_terminal()
     terminal.type("typed")
     terminal.expect("typed")
+    terminal.wait_until_reading()
     terminal.process.terminate()
     assert terminal.process.wait(timeout=20) == 143
     assert termios.tcgetattr(terminal.descriptor)[3] & termios.ECHO

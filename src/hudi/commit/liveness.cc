@@ -77,7 +77,9 @@ bool IsUnguardedWriter(const TableState& table, const Instant& write) {
   const bool was_overtaken = std::ranges::any_of(
       table.timeline.commits(),
       [&](const Instant& commit) { return commit.completion_time > write.time; });
-  return !was_overtaken && JudgeLiveness(table, write) == Liveness::kActive;
+  // One of ours that gives up takes no lock to remove its instant, and then its heartbeat.
+  return !was_overtaken && JudgeLiveness(table, write) == Liveness::kActive &&
+         table.storage().Stat(table.timeline.PathOf(write, write.state)).has_value();
 }
 
 }  // namespace lakelet::hudi

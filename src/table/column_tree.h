@@ -65,8 +65,9 @@ class ColumnTree {
       Fail(ErrorKind::kInvalid, "{} is the only field of {}", Dotted(path),
            path.size() > 1 ? Dotted(ParentOf(path)) : table_);
     }
+    const auto position = fields.begin() + (&node - fields.data());
     Node removed = std::move(node);
-    fields.erase(fields.begin() + (&node - fields.data()));
+    fields.erase(position);
     return removed;
   }
 

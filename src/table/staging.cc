@@ -69,7 +69,8 @@ void Staging::Add(std::vector<ArrayPtr> columns, std::span<const ArrayPtr> parti
   if (count == 0) return;
   Batch batch = ByPartition(std::move(columns), partition_columns);
   const BatchPtr rows = arrow::RecordBatch::Make(schema_, count, batch.columns);
-  if ((bytes_ += arrow::util::TotalBufferSize(*rows)) > environment_.write_buffer_bytes) {
+  const int64_t staged_bytes = bytes_ += arrow::util::TotalBufferSize(*rows);
+  if (staged_bytes > environment_.write_buffer_bytes) {
     batch.columns = Spill(*rows)->columns();
   }
   const std::scoped_lock lock(mutex_);

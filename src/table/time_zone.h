@@ -5,7 +5,7 @@
 #include <string_view>
 
 namespace arrow_vendored::date {
-class time_zone;
+class time_zone;  // NOLINT(readability-identifier-naming)
 }  // namespace arrow_vendored::date
 
 namespace lakelet {

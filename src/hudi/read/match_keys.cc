@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "hudi/schema/meta_columns.h"
+#include "table/named_keys.h"
 
 namespace lakelet::hudi {
 
@@ -83,18 +84,8 @@ Predicate MatchKeys::KeyFilter(const Predicate& filter) const {
 }
 
 std::optional<KeyIndex> MatchKeys::Wanted(const Predicate& filter) const {
-  if (filter.kind == Predicate::Kind::kAnd) {
-    for (const Predicate& child : filter.children) {
-      if (auto wanted = Wanted(child)) return wanted;
-    }
-  }
-  if (filter.kind != Predicate::Kind::kIn ||
-      (filter.column != column() && !(are_strings_ && filter.column == key_columns_[0]))) {
-    return std::nullopt;
-  }
-  KeyIndex wanted;
-  wanted.Add(ArrayOfValues(filter.values, are_integers_ ? arrow::int64() : arrow::utf8()));
-  return wanted;
+  const std::optional<int> named = are_strings_ ? key_columns_[0] : column();
+  return named ? NamedKeys(filter, *named) : std::nullopt;
 }
 
 }  // namespace lakelet::hudi

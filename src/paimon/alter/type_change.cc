@@ -40,13 +40,16 @@ bool HasCast(Family from, Family to) {
   if (from == to || from == Family::kText || to == Family::kText) return true;
   if (IsNumber(to)) return IsNumber(from) || from == Family::kBoolean;
   if (to == Family::kBoolean) return from == Family::kInteger;
-  return (from == Family::kDate && to == Family::kTimestamp) || (from == Family::kTimestamp && to == Family::kDate);
+  return (from == Family::kDate && to == Family::kTimestamp) ||
+         (from == Family::kTimestamp && to == Family::kDate);
 }
 
 /// The fields of primitive types, by the ids, or else the names, on the way to them.
-void CollectLeaves(const arrow::FieldVector& fields, const std::string& path, std::map<std::string, FieldPtr>& leaves) {
+void CollectLeaves(const arrow::FieldVector& fields, const std::string& path,
+                   std::map<std::string, FieldPtr>& leaves) {
   for (const FieldPtr& field : fields) {
-    const std::string inner = path + "." + FieldProperty(*field, kFieldIdKey).value_or(field->name());
+    const std::string inner =
+        path + "." + FieldProperty(*field, kFieldIdKey).value_or(field->name());
     if (field->type()->num_fields() == 0) leaves[inner] = field;
     CollectLeaves(field->type()->fields(), inner, leaves);
   }
@@ -69,7 +72,8 @@ bool MayChangeType(const arrow::Field& from, const arrow::Field& to, const Optio
   if (source == kRoots.end() || target == kRoots.end()) return false;
   if (!GetBoolOption(options, "disable-explicit-type-casting", false))
     return HasCast(source->second, target->second);
-  return (source->second == target->second || (IsNumber(source->second) && IsNumber(target->second))) &&
+  return (source->second == target->second ||
+          (IsNumber(source->second) && IsNumber(target->second))) &&
          (source < target || (source == target && TypeLength(from) <= TypeLength(to)));
 }
 
@@ -77,14 +81,16 @@ void CheckEarlierTypes(const TableState& table, const TableSchema& next) {
   const auto before = Leaves(table.schema);
   auto changed = Leaves(next);
   std::erase_if(changed, [&](const auto& leaf) {
-    return !before.contains(leaf.first) || TypeRoot(*before.at(leaf.first)) == TypeRoot(*leaf.second);
+    return !before.contains(leaf.first) ||
+           TypeRoot(*before.at(leaf.first)) == TypeRoot(*leaf.second);
   });
   if (changed.empty()) return;
   for (const int64_t id : SchemaIds(table)) {
     for (const auto& [path, old] : Leaves(*LoadSchema(table, id))) {
       const auto now = changed.find(path);
       if (now == changed.end() || MayChangeType(*old, *now->second, {})) continue;
-      Fail(ErrorKind::kInvalid, "cannot change column {} of the table at {} to {}: older files may hold it as {}",
+      Fail(ErrorKind::kInvalid,
+           "cannot change column {} of the table at {} to {}: older files may hold it as {}",
            now->second->name(), table.location, SqlTypeName(*now->second), SqlTypeName(*old));
     }
   }

@@ -11,6 +11,7 @@
 #include "paimon/read/sortable_keys.h"
 #include "paimon/read/superseded.h"
 #include "table/merger.h"
+#include "table/named_keys.h"
 
 namespace lakelet::paimon {
 namespace {
@@ -130,10 +131,12 @@ void Deduplicate(const TableSchema& schema, std::span<const ManifestEntry> files
     runs.push_back({.source = rows});
   }
   const std::vector<int> keys = ColumnsNamed(schema, schema.primary_keys);
-  const Merged merged = Merger(std::move(runs), DeduplicationRule(schema, sorted, retractions))
-                            .Merge(Restrict(filter, [&](int column) {
-                              return std::ranges::count(keys, column) > 0;
-                            }));
+  const Predicate key_filter =
+      Restrict(filter, [&](int column) { return std::ranges::count(keys, column) > 0; });
+  const MergeRule rule = DeduplicationRule(schema, sorted, retractions);
+  const auto wanted = rule.key_column ? NamedKeys(key_filter, *rule.key_column) : std::nullopt;
+  const Merged merged =
+      Merger(std::move(runs), rule).Merge(key_filter, wanted ? &*wanted : nullptr);
   for (size_t run = 0; run < sorted.size(); ++run) {
     const SplitPart& whole = merged.parts[run];
     int64_t first = 0;

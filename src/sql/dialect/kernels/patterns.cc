@@ -132,7 +132,8 @@ std::string ToRe2Replacement(std::string_view replacement) {
   };
   for (size_t at = 0; at < replacement.size(); ++at) {
     const char c = replacement[at];
-    if ((c == '$' && !is_digit(at + 1)) || (c == '\\' && ++at == replacement.size())) {
+    if (c == '\\') ++at;
+    if ((c == '$' && !is_digit(at + 1)) || at == replacement.size()) {
       Fail(ErrorKind::kInvalid, "The replacement '{}' has a stray {}", replacement, c);
     }
     if (c == '$' || replacement[at] == '\\') re2 += '\\';

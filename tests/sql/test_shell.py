@@ -35,10 +35,12 @@ class Terminal:
             assert select.select([self.descriptor], [], [], 20)[0], self.unread
             self.unread += os.read(self.descriptor, 65536).decode()
         before, _, self.unread = self.unread.partition(text)
+        if text == PROMPT:
+            self.wait_until_reading()
         return before
 
     def wait_until_reading(self):
-        """An interrupt ends a line only if it finds the editor waiting for a key."""
+        """Control keys reach the editor only once it has set up the terminal and waits."""
         status = Path(f"/proc/{self.process.pid}/status")
         deadline = time.monotonic() + 20
         while "(sleeping)" not in status.read_text():

@@ -87,7 +87,12 @@ def test_a_batch_id_applies_a_job_once(lakelet, properties):
     job("monday", 1)
     job("monday", 2)
     assert counter(lakelet) == 2
+    # Writers that run together need the snapshots that they read to last.
+    keep = "ALTER TABLE t SET TBLPROPERTIES ('snapshot.num-retained.max' = '{}')"
+    lakelet.sql(keep.format(100))
     in_parallel(lambda _: job("tuesday", 2), 4)
     assert counter(lakelet) == 4
+    lakelet.sql(keep.format(2))
+    job("wednesday", 2)
     job("monday", 2)
-    assert counter(lakelet) == 4
+    assert counter(lakelet) == 6
